@@ -1,0 +1,113 @@
+/* A radix sort, least significant byte first, of words that hold a key above an index. */
+#include "core/base/order.h"
+
+#include <string.h>
+
+#include "core/base/arena.h"
+
+enum {
+    KEY_BYTES = 4,
+    BUCKETS = 256,
+};
+
+/* An integer that sorts as the float does. Adding 0 makes the two zeros one. */
+static uint32_t sortable(float key)
+{
+    key += 0.0F;
+    uint32_t bits;
+    memcpy(&bits, &key, sizeof bits);
+    return bits ^ (-(bits >> 31) | 0x80000000U);
+}
+
+static size_t key_byte(uint64_t word, int byte)
+{
+    return (word >> (32 + 8 * byte)) % BUCKETS;
+}
+
+/* Sorts the first `count` words, with as many after them as room to work in. */
+static void sort_words(uint64_t *words, size_t count, uint32_t *order)
+{
+    uint32_t next[KEY_BYTES][BUCKETS] = {0};
+    for (size_t i = 0; i < count; i++) {
+        for (int byte = 0; byte < KEY_BYTES; byte++) {
+            next[byte][key_byte(words[i], byte)]++;
+        }
+    }
+    uint64_t *from = words;
+    uint64_t *into = words + count;
+    for (int byte = 0; byte < KEY_BYTES && count > 0; byte++) {
+        if (next[byte][key_byte(from[0], byte)] == count) {
+            continue;
+        }
+        uint32_t start = 0;
+        for (size_t bucket = 0; bucket < BUCKETS; bucket++) {
+            const uint32_t size = next[byte][bucket];
+            next[byte][bucket] = start;
+            start += size;
+        }
+        for (size_t i = 0; i < count; i++) {
+            into[next[byte][key_byte(from[i], byte)]++] = from[i];
+        }
+        uint64_t *sorted = into;
+        into = from;
+        from = sorted;
+    }
+    for (size_t i = 0; i < count; i++) {
+        order[i] = (uint32_t)from[i];
+    }
+}
+
+void trnd_order_rising(const float *keys, size_t count, uint64_t *scratch, uint32_t *order)
+{
+    for (size_t i = 0; i < count; i++) {
+        scratch[i] = (uint64_t)sortable(keys[i]) << 32 | i;
+    }
+    sort_words(scratch, count, order);
+}
+
+/* The key of the `wanted`th best score, found a byte at a time from the top. `*ties` is how many
+ * scores with exactly that key are among the best. */
+static uint32_t last_wanted_key(const float *scores, size_t count, size_t wanted, size_t *ties)
+{
+    uint64_t prefix = 0;
+    for (int shift = 24; shift >= 0; shift -= 8) {
+        size_t sizes[BUCKETS] = {0};
+        for (size_t i = 0; i < count; i++) {
+            const uint64_t head = (uint64_t)sortable(-scores[i]) >> shift;
+            if (head / BUCKETS == prefix) {
+                sizes[head % BUCKETS]++;
+            }
+        }
+        size_t bucket = 0;
+        while (sizes[bucket] < wanted) {
+            wanted -= sizes[bucket++];
+        }
+        prefix = prefix * BUCKETS + bucket;
+    }
+    *ties = wanted;
+    return (uint32_t)prefix;
+}
+
+int trnd_order_best(const float *scores, size_t count, size_t wanted, uint32_t *best,
+                    trnd_error_t *error)
+{
+    trnd_arena_t arena = {0};
+    uint64_t *words = TRND_NEW(&arena, uint64_t, 2 * wanted);
+    int ret = trnd_arena_check(&arena, error);
+    if (ret != TRND_OK) {
+        return ret;
+    }
+    size_t ties = count;
+    const uint32_t last =
+        wanted < count ? last_wanted_key(scores, count, wanted, &ties) : UINT32_MAX;
+    for (size_t i = 0, taken = 0; taken < wanted; i++) {
+        const uint32_t key = sortable(-scores[i]);
+        if (key < last || (key == last && ties > 0)) {
+            ties -= key == last;
+            words[taken++] = (uint64_t)key << 32 | i;
+        }
+    }
+    sort_words(words, wanted, best);
+    trnd_arena_free(&arena);
+    return TRND_OK;
+}

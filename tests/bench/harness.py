@@ -1,0 +1,113 @@
+"""What every benchmark uses: inputs, timers and the one table.
+
+A benchmark is a module bench_NAME.py with a function `measure(bench: Bench) -> None`.
+"""
+import json
+import os
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Callable, Optional, Sequence
+
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+from program import DATA, TRND, options  # noqa: E402
+
+__all__ = ["Bench", "Cost", "DATA", "TRND", "command_cost", "function_seconds", "options"]
+
+REPEATS = 3
+LONG_ENOUGH = 2.0  # seconds after which one measurement is steady enough
+
+
+@dataclass
+class Cost:
+    seconds: float  # on the clock
+    cpu_seconds: float
+    megabytes: float  # peak resident memory
+    summary: dict[str, Any]
+
+    def stage(self, *names: str) -> float:
+        return float(sum(self.summary["seconds"][name] for name in names))
+
+
+def command_cost(words: Sequence[Any], repeats: int = REPEATS) -> Cost:
+    """The best of a few runs of a command."""
+    costs = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        # GNU time measures the memory: a child of Python would count Python's own as its peak.
+        timed = ["/usr/bin/time", "-f", "%U %S %M", *map(str, words)]
+        done = subprocess.run(timed, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
+        seconds = time.perf_counter() - start
+        if done.returncode != 0:
+            raise RuntimeError(done.stderr)
+        user, system, kilobytes = map(float, done.stderr.split()[-3:])
+        costs.append(Cost(seconds, user + system, kilobytes / 1024, {}))
+        if seconds > LONG_ENOUGH:
+            break
+    return min(costs, key=lambda cost: cost.seconds)
+
+
+def function_seconds(work: Callable[[], Any]) -> float:
+    """The best of a few calls, in CPU seconds."""
+    times: list[float] = []
+    while len(times) < REPEATS and sum(times) < LONG_ENOUGH:
+        start = time.process_time()
+        work()
+        times.append(time.process_time() - start)
+    return min(times)
+
+
+class Bench:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder  # for scratch files
+        self.missed = 0
+
+    def organism(
+        self, genes: int = 4279, samples: int = 466, regulators: int = 160
+    ) -> dict[str, Path]:
+        """A simulated organism's expression, network and operons, as parameters of a job."""
+        out = self.folder / f"organism-{genes}-{samples}-{regulators}"
+        if not out.exists():
+            sizes = options(out=out, genes=genes, samples=samples, regulators=regulators)
+            subprocess.run([TRND, "simulate", *sizes], check=True, stdout=subprocess.DEVNULL)
+        return {name: out / f"{name}.tsv" for name in ("expression", "network", "operons")}
+
+    def run(self, kind: str, cpu: str = "", **params: Any) -> Cost:
+        """The cost of `trnd run`, on one thread unless told; `cpu` caps the vector level."""
+        out = self.folder / "out"
+        words = options(**{"out": out, "threads": 1, **params})
+        level = f"TRND_CPU={cpu or os.environ.get('TRND_CPU', '')}"
+        cost = command_cost(["env", level, TRND, "run", kind, *words])
+        cost.summary = json.loads((out / "summary.json").read_text())
+        return cost
+
+    def compare(
+        self,
+        work: str,
+        ours: float,
+        baseline: str,
+        theirs: float,
+        floor: Optional[float] = None,
+        most: Optional[float] = None,
+        megabytes: Optional[float] = None,
+    ) -> None:
+        """One row. With `floor`, theirs / ours must reach it; with `most`, ours / theirs must not
+        pass it."""
+        ratio = ours / theirs if most else theirs / ours
+        bound = f"<= {most:g}" if most else f">= {floor:g}" if floor else ""
+        met = ratio <= most if most else ratio >= (floor or 0)
+        self.missed += not met
+        memory = f"{megabytes:.0f}" if megabytes else ""
+        verdict = bound if met else f"{bound} MISSED"
+        self.row(work, f"{ours:.3g}", memory, baseline, f"{theirs:.3g}", f"{ratio:.2f}", verdict)
+
+    def skip(self, work: str, why: str) -> None:
+        self.row(work, "", "", f"skipped: {why}", "", "", "")
+
+    @staticmethod
+    def row(*cells: str) -> None:
+        print(
+            "| {:58} | {:>8} | {:>5} | {:38} | {:>8} | {:>7} | {:14} |".format(*cells), flush=True
+        )
