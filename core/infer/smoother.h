@@ -19,8 +19,8 @@ typedef struct {
     trnd_matrix_t matrix;
     bool factored;
     float *scales;
-    float *sums;  /* by row: the sum of its weights */
-    float spread; /* the typical size of one weight */
+    float *sums;    /* by row: the sum of its weights */
+    float *lengths; /* by row: the root of the sum of their squares; for a regression only */
 } trnd_smoother_t;
 
 /* What expression says of which rows are alike. */
