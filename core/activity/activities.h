@@ -23,6 +23,7 @@ typedef struct {
     trnd_network_t network; /* the links that were fitted */
     float *strengths;       /* for each of those */
 
+    double explained;  /* gNCA-r and SIMPLS: the share of the linked genes' variance */
     size_t rounds;     /* gNCA-r: how many it took */
     size_t components; /* FastNCA and SIMPLS: how many were kept */
 } trnd_activities_t;

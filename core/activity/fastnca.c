@@ -1,0 +1,75 @@
+/* FastNCA (Chang, Ding, Hung and Fung 2008).
+ *
+ * The first left singular vectors of the expression, one for each regulator, span the columns of
+ * the strengths. A regulator's column is the vector in that span which is nearest to zero off its
+ * targets. The basis is orthonormal, so that is also the vector with the most weight on them: the
+ * first singular vector of the targets' few rows, with no need to look at all the others. */
+#include <string.h>
+
+#include "core/activity/leading.h"
+#include "core/activity/model.h"
+#include "core/base/svd.h"
+
+/* The method has plain least squares here; this only keeps them defined. */
+static const float RIDGE = 1e-3F;
+
+typedef struct {
+    const trnd_nca_t *model;
+    const trnd_matrix_t *basis;
+    trnd_matrix_t scratch; /* a row for each worker */
+} projection_t;
+
+static int project(void *shared, size_t regulator, size_t worker, trnd_context_t *context)
+{
+    (void)context;
+    const projection_t *projection = shared;
+    const trnd_network_t *regulons = &projection->model->regulons;
+    const trnd_link_t *links = trnd_regulon(regulons, regulator);
+    trnd_matrix_t targets = {trnd_regulon_size(regulons, regulator), projection->basis->columns,
+                             trnd_matrix_row(&projection->scratch, worker)};
+    for (size_t i = 0; i < targets.rows; i++) {
+        memcpy(trnd_matrix_row(&targets, i), trnd_matrix_row(projection->basis, links[i].target),
+               targets.columns * sizeof(float));
+    }
+    trnd_leading_vector(&targets, projection->model->fit->strengths + regulons->first[regulator],
+                        trnd_matrix_row(&targets, targets.rows));
+    return TRND_OK;
+}
+
+static int find_strengths(trnd_nca_t *model, trnd_context_t *context)
+{
+    const size_t count = model->regulons.regulator_count;
+    trnd_svd_t svd;
+    int ret = trnd_svd(&model->expression, count, &model->arena, &svd, context);
+    if (ret != TRND_OK || svd.rank == 0) {
+        return ret;
+    }
+    model->fit->components = svd.rank;
+    const size_t largest = trnd_regulon_size(&model->regulons, model->order[count - 1]);
+    const size_t room = largest * svd.rank + trnd_leading_scratch(largest, svd.rank);
+    projection_t projection = {model, &svd.left,
+                               trnd_matrix_new(&model->arena, context->threads, room)};
+    ret = trnd_arena_check(&model->arena, &context->error);
+    if (ret == TRND_OK) {
+        ret = trnd_parallel_for(count, project, &projection, context);
+    }
+    return ret;
+}
+
+int trnd_fastnca(const trnd_matrix_t *expression, const trnd_network_t *network,
+                 trnd_arena_t *arena, trnd_activities_t *activities, trnd_context_t *context)
+{
+    trnd_nca_t model;
+    int ret = trnd_nca_init(&model, expression, network, arena, activities, context);
+    if (ret == TRND_OK) {
+        ret = find_strengths(&model, context);
+    }
+    if (ret == TRND_OK) {
+        ret = trnd_nca_fit_activities(&model, RIDGE, context);
+    }
+    if (ret == TRND_OK) {
+        trnd_nca_settle(&model);
+    }
+    trnd_nca_free(&model);
+    return ret;
+}

@@ -1,0 +1,54 @@
+/* What the activity methods share: the model expression = strengths * activities on the known
+ * links, and the least-squares fit of either factor given the other. Within core/activity only. */
+#ifndef TRND_ACTIVITY_MODEL_H
+#define TRND_ACTIVITY_MODEL_H
+
+#include "core/activity/activities.h"
+
+typedef struct {
+    trnd_activities_t *fit;
+
+    /* The network without its unlinked regulators and genes. Its regulators are the rows of the
+     * activities, its targets are the rows of `expression`, and its links keep their order. */
+    trnd_network_t regulons;
+    trnd_matrix_t expression; /* centred */
+    double total_squares;
+
+    /* Gene g is the target of the links numbered links_by_gene[first_of_gene[g]] and on. */
+    size_t *first_of_gene;
+    uint32_t *links_by_gene;
+
+    /* Scratch */
+    uint32_t *order; /* of elimination: the regulators by rising number of targets */
+    uint32_t *place; /* of each regulator in that order */
+    bool *overlap;   /* regulators by regulators: whether they share a target */
+    trnd_matrix_t square;
+    float *explained; /* by gene */
+    float *systems;   /* one gene's equations, for each worker */
+    size_t most_regulators;
+    trnd_arena_t arena;
+} trnd_nca_t;
+
+/* Makes activities of zero, with a row for each regulator that has a link. */
+TRND_MUST_USE int trnd_activities_init(trnd_activities_t *activities, const trnd_network_t *network,
+                                       size_t samples, trnd_arena_t *arena, trnd_error_t *error);
+
+/* Makes `fit` in `arena`, with the known signs as its strengths, and 1 where there is none. Free
+ * `model` whatever the outcome. */
+TRND_MUST_USE int trnd_nca_init(trnd_nca_t *model, const trnd_matrix_t *expression,
+                                const trnd_network_t *network, trnd_arena_t *arena,
+                                trnd_activities_t *fit, trnd_context_t *context);
+
+/* Scales each regulator's strengths to a mean square of 1, and fits the activities to them with a
+ * penalty of `ridge` times their squares. */
+TRND_MUST_USE int trnd_nca_fit_activities(trnd_nca_t *model, float ridge, trnd_context_t *context);
+
+/* Fits the strengths to the activities, and sets the share of the variance that is explained. */
+TRND_MUST_USE int trnd_nca_fit_strengths(trnd_nca_t *model, trnd_context_t *context);
+
+/* Gives each activity its scale and direction (activities.h), which leaves the product as it is. */
+void trnd_nca_settle(trnd_nca_t *model);
+
+void trnd_nca_free(trnd_nca_t *model);
+
+#endif

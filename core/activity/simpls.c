@@ -1,0 +1,343 @@
+/* Activities by partial least squares (Boulesteix and Strimmer 2005), with de Jong's SIMPLS.
+ *
+ * The genes are the observations: X holds the known signs, genes by regulators, and Y the
+ * expression. The activities are the coefficients. Genes with no known link take part too: they
+ * show what no regulation looks like, which the intercept would otherwise take from the activities.
+ *
+ * Y is needed only through X'Y, so each fold of the cross-validation is summed once. X stays a list
+ * of links, and is centred on the way. X'Y has no more independent columns than regulators, and its
+ * SVD narrows it to those. */
+#include <cblas.h>
+#include <math.h>
+
+#include "core/activity/leading.h"
+#include "core/activity/model.h"
+#include "core/base/svd.h"
+
+enum {
+    FOLDS = 5,
+    NO_FOLD = FOLDS,
+};
+
+/* Sums over some of the genes. */
+typedef struct {
+    float genes;
+    float *x;         /* by regulator */
+    float *y;         /* by sample */
+    trnd_matrix_t xy; /* regulators by samples */
+} sums_t;
+
+typedef struct {
+    const trnd_nca_t *model;
+    const trnd_matrix_t *expression;
+    uint8_t *fold_of; /* by gene */
+    sums_t folds[FOLDS];
+    trnd_matrix_t errors; /* folds by components: what each adds to the squared error */
+} regression_t;
+
+static sums_t sums_new(trnd_arena_t *arena, size_t regulators, size_t samples)
+{
+    return (sums_t){0, TRND_NEW(arena, float, regulators), TRND_NEW(arena, float, samples),
+                    trnd_matrix_new(arena, regulators, samples)};
+}
+
+static float x_of(const trnd_link_t *link)
+{
+    return link->sign < 0 ? -1.0F : 1.0F;
+}
+
+static int sum_fold(void *shared, size_t fold, size_t worker, trnd_context_t *context)
+{
+    (void)worker;
+    (void)context;
+    regression_t *regression = shared;
+    const trnd_nca_t *model = regression->model;
+    sums_t *sums = &regression->folds[fold];
+    const int samples = (int)sums->xy.columns;
+    for (size_t gene = 0; gene < regression->expression->rows; gene++) {
+        if (regression->fold_of[gene] == fold) {
+            sums->genes++;
+            cblas_saxpy(samples, 1, trnd_matrix_row(regression->expression, gene), 1, sums->y, 1);
+        }
+    }
+    trnd_matrix_centre_rows(&(trnd_matrix_t){1, sums->xy.columns, sums->y});
+    for (size_t i = 0; i < model->regulons.link_count; i++) {
+        const trnd_link_t *link = &model->regulons.links[i];
+        if (regression->fold_of[model->fit->network.links[i].target] == fold) {
+            sums->x[link->regulator] += x_of(link);
+            cblas_saxpy(samples, x_of(link), trnd_matrix_row(&model->expression, link->target), 1,
+                        trnd_matrix_row(&sums->xy, link->regulator), 1);
+        }
+    }
+    return TRND_OK;
+}
+
+/* One fit, to all the genes but those of one fold. */
+typedef struct {
+    const regression_t *regression;
+    size_t held_out;
+    sums_t trained; /* x and y are means, and xy is taken about them */
+    trnd_svd_t svd; /* of that xy; the rest is in terms of its right vectors */
+
+    size_t components;
+    trnd_matrix_t remaining; /* X'Y without what the components account for */
+    trnd_matrix_t loadings;  /* of X, made orthonormal: a row for each component */
+    float *weights;          /* of the last component, by regulator */
+    float *y_loading;        /* likewise */
+    float *scores;           /* by gene */
+    float *scratch;
+    trnd_arena_t arena;
+} pls_t;
+
+/* Adds `sums`, taken about the training means, to `xy`. */
+static void add_centred(const sums_t *sums, const sums_t *means, trnd_matrix_t *xy)
+{
+    const int samples = (int)xy->columns;
+    for (size_t r = 0; r < xy->rows; r++) {
+        float *row = trnd_matrix_row(xy, r);
+        cblas_saxpy(samples, 1, trnd_matrix_row(&sums->xy, r), 1, row, 1);
+        cblas_saxpy(samples, -means->x[r], sums->y, 1, row, 1);
+        cblas_saxpy(samples, sums->genes * means->x[r] - sums->x[r], means->y, 1, row, 1);
+    }
+}
+
+static void sum_training(pls_t *pls)
+{
+    const sums_t *folds = pls->regression->folds;
+    sums_t *trained = &pls->trained;
+    for (size_t fold = 0; fold < FOLDS; fold++) {
+        trained->genes += fold == pls->held_out ? 0 : folds[fold].genes;
+    }
+    for (size_t fold = 0; fold < FOLDS; fold++) {
+        const float share = fold == pls->held_out ? 0 : 1 / MAX(trained->genes, 1);
+        cblas_saxpy((int)trained->xy.rows, share, folds[fold].x, 1, trained->x, 1);
+        cblas_saxpy((int)trained->xy.columns, share, folds[fold].y, 1, trained->y, 1);
+    }
+    for (size_t fold = 0; fold < FOLDS; fold++) {
+        if (fold != pls->held_out) {
+            add_centred(&folds[fold], trained, &trained->xy);
+        }
+    }
+}
+
+/* Free pls->arena whatever the outcome. */
+static int pls_init(pls_t *pls, const regression_t *regression, size_t held_out,
+                    trnd_context_t *context)
+{
+    *pls = (pls_t){.regression = regression, .held_out = held_out};
+    trnd_arena_t *arena = &pls->arena;
+    const size_t regulators = regression->model->regulons.regulator_count;
+    pls->trained = sums_new(arena, regulators, regression->expression->columns);
+    int ret = trnd_arena_check(arena, &context->error);
+    if (ret == TRND_OK) {
+        sum_training(pls);
+        ret = trnd_svd(&pls->trained.xy, regression->errors.columns, arena, &pls->svd, context);
+    }
+    if (ret != TRND_OK) {
+        return ret;
+    }
+    const size_t rank = pls->svd.rank;
+    pls->remaining = trnd_matrix_new(arena, regulators, rank);
+    pls->loadings = trnd_matrix_new(arena, rank, regulators);
+    pls->weights = TRND_NEW(arena, float, regulators);
+    pls->y_loading = TRND_NEW(arena, float, rank);
+    pls->scores = TRND_NEW(arena, float, regression->expression->rows);
+    pls->scratch = TRND_NEW(arena, float, trnd_leading_scratch(regulators, rank));
+    ret = trnd_arena_check(arena, &context->error);
+    if (ret == TRND_OK) {
+        trnd_matrix_multiply(&pls->trained.xy, &pls->svd.right, &pls->remaining);
+    }
+    return ret;
+}
+
+/* Fills `product` with X'X * weights, over the held-out genes or over the others. */
+static void apply_gram(const pls_t *pls, bool held_out, float *product)
+{
+    const regression_t *regression = pls->regression;
+    const trnd_activities_t *fit = regression->model->fit;
+    const trnd_link_t *links = fit->network.links;
+    const size_t *first = regression->model->regulons.first;
+    const int regulators = (int)fit->values.rows;
+    const float mean = cblas_sdot(regulators, pls->trained.x, 1, pls->weights, 1);
+    for (size_t gene = 0; gene < regression->expression->rows; gene++) {
+        pls->scores[gene] = -mean;
+    }
+    for (int r = 0; r < regulators; r++) {
+        for (size_t i = first[r]; i < first[r + 1]; i++) {
+            pls->scores[links[i].target] += x_of(&links[i]) * pls->weights[r];
+        }
+    }
+    float total = 0;
+#pragma omp simd reduction(+ : total)
+    for (size_t gene = 0; gene < regression->expression->rows; gene++) {
+        pls->scores[gene] *= (float)((regression->fold_of[gene] == pls->held_out) == held_out);
+        total += pls->scores[gene];
+    }
+    for (int r = 0; r < regulators; r++) {
+        float sum = -pls->trained.x[r] * total;
+        for (size_t i = first[r]; i < first[r + 1]; i++) {
+            sum += x_of(&links[i]) * pls->scores[links[i].target];
+        }
+        product[r] = sum;
+    }
+}
+
+/* product = matrix' * vector */
+static void combine_rows(const trnd_matrix_t *matrix, const float *vector, float *product)
+{
+    cblas_sgemv(CblasRowMajor, CblasTrans, (int)matrix->rows, (int)matrix->columns, 1,
+                matrix->values, (int)matrix->columns, vector, 1, 0, product, 1);
+}
+
+/* matrix += factor * column * row */
+static void add_outer(trnd_matrix_t *matrix, float factor, const float *column, const float *row)
+{
+    cblas_sger(CblasRowMajor, (int)matrix->rows, (int)matrix->columns, factor, column, 1, row, 1,
+               matrix->values, (int)matrix->columns);
+}
+
+/* Finds the next component, whose part of the coefficients is weights * y_loading. False if there
+ * is none left. */
+static bool add_component(pls_t *pls)
+{
+    const int regulators = (int)pls->remaining.rows;
+    if (pls->components == pls->svd.rank ||
+        trnd_leading_vector(&pls->remaining, pls->weights, pls->scratch) <
+            1e-4F * pls->svd.values[0]) {
+        return false;
+    }
+    float *loading = trnd_matrix_row(&pls->loadings, pls->components);
+    apply_gram(pls, false, loading);
+    const float squares = cblas_sdot(regulators, pls->weights, 1, loading, 1);
+    if (squares < 1e-4F) {
+        return false;
+    }
+    cblas_sscal(regulators, 1 / sqrtf(squares), pls->weights, 1);
+    combine_rows(&pls->remaining, pls->weights, pls->y_loading);
+
+    for (size_t i = 0; i < pls->components; i++) {
+        const float *earlier = trnd_matrix_row(&pls->loadings, i);
+        cblas_saxpy(regulators, -cblas_sdot(regulators, earlier, 1, loading, 1), earlier, 1,
+                    loading, 1);
+    }
+    cblas_sscal(regulators, 1 / cblas_snrm2(regulators, loading, 1), loading, 1);
+    combine_rows(&pls->remaining, loading, pls->scratch);
+    add_outer(&pls->remaining, -1, loading, pls->scratch);
+    pls->components++;
+    return true;
+}
+
+static int validate_fold(void *shared, size_t fold, size_t worker, trnd_context_t *context)
+{
+    (void)worker;
+    const regression_t *regression = shared;
+    pls_t pls;
+    int ret = pls_init(&pls, regression, fold, context);
+    const size_t regulators = pls.trained.xy.rows;
+    trnd_matrix_t held_xy = trnd_matrix_new(&pls.arena, regulators, pls.trained.xy.columns);
+    trnd_matrix_t residual = trnd_matrix_new(&pls.arena, regulators, pls.svd.rank); /* X'(Y - XB) */
+    float *gram = TRND_NEW(&pls.arena, float, regulators);
+    if (ret == TRND_OK) {
+        ret = trnd_arena_check(&pls.arena, &context->error);
+    }
+    if (ret == TRND_OK) {
+        add_centred(&regression->folds[fold], &pls.trained, &held_xy);
+        trnd_matrix_multiply(&held_xy, &pls.svd.right, &residual);
+    }
+    const int rank = (int)pls.svd.rank;
+    while (ret == TRND_OK && add_component(&pls)) {
+        apply_gram(&pls, true, gram);
+        combine_rows(&residual, pls.weights, pls.scratch);
+        trnd_matrix_row(&regression->errors, fold)[pls.components - 1] =
+            cblas_sdot((int)regulators, pls.weights, 1, gram, 1) *
+                cblas_sdot(rank, pls.y_loading, 1, pls.y_loading, 1) -
+            2 * cblas_sdot(rank, pls.scratch, 1, pls.y_loading, 1);
+        add_outer(&residual, -1, gram, pls.y_loading);
+    }
+    trnd_arena_free(&pls.arena);
+    return ret;
+}
+
+static size_t best_components(const trnd_matrix_t *errors)
+{
+    size_t best = 1;
+    double error = 0;
+    double least = INFINITY;
+    for (size_t component = 0; component < errors->columns; component++) {
+        for (size_t fold = 0; fold < FOLDS; fold++) {
+            error += trnd_matrix_row(errors, fold)[component];
+        }
+        if (error < least) {
+            least = error;
+            best = component + 1;
+        }
+    }
+    return best;
+}
+
+static int fit_all_genes(const regression_t *regression, size_t components, trnd_context_t *context)
+{
+    trnd_activities_t *fit = regression->model->fit;
+    pls_t pls;
+    int ret = pls_init(&pls, regression, NO_FOLD, context);
+    trnd_matrix_t coefficients = trnd_matrix_new(&pls.arena, fit->values.rows, pls.svd.rank);
+    if (ret == TRND_OK) {
+        ret = trnd_arena_check(&pls.arena, &context->error);
+    }
+    if (ret == TRND_OK) {
+        while (pls.components < components && add_component(&pls)) {
+            add_outer(&coefficients, 1, pls.weights, pls.y_loading);
+        }
+        trnd_matrix_multiply_rows(&coefficients, &pls.svd.right, &fit->values);
+        fit->components = pls.components;
+    }
+    trnd_arena_free(&pls.arena);
+    return ret;
+}
+
+static int regress(trnd_nca_t *model, const trnd_matrix_t *expression, trnd_context_t *context)
+{
+    const size_t regulators = model->regulons.regulator_count;
+    regression_t regression = {
+        .model = model,
+        .expression = expression,
+        .fold_of = TRND_NEW(&model->arena, uint8_t, expression->rows),
+        .errors = trnd_matrix_new(&model->arena, FOLDS, MIN(regulators, expression->columns)),
+    };
+    for (size_t fold = 0; fold < FOLDS; fold++) {
+        regression.folds[fold] = sums_new(&model->arena, regulators, expression->columns);
+    }
+    int ret = trnd_arena_check(&model->arena, &context->error);
+    if (ret == TRND_OK) {
+        /* Dealt in turn, so that each fold has a share of every operon, and no seed is needed. */
+        for (size_t gene = 0; gene < expression->rows; gene++) {
+            regression.fold_of[gene] = (uint8_t)(gene % FOLDS);
+        }
+        ret = trnd_parallel_for(FOLDS, sum_fold, &regression, context);
+    }
+    if (ret == TRND_OK) {
+        ret = trnd_parallel_for(FOLDS, validate_fold, &regression, context);
+    }
+    if (ret == TRND_OK) {
+        ret = fit_all_genes(&regression, best_components(&regression.errors), context);
+    }
+    return ret;
+}
+
+int trnd_simpls(const trnd_matrix_t *expression, const trnd_network_t *network, trnd_arena_t *arena,
+                trnd_activities_t *activities, trnd_context_t *context)
+{
+    trnd_nca_t model;
+    int ret = trnd_nca_init(&model, expression, network, arena, activities, context);
+    if (ret == TRND_OK && network->link_count > 0) {
+        ret = regress(&model, expression, context);
+    }
+    if (ret == TRND_OK) {
+        ret = trnd_nca_fit_strengths(&model, context);
+    }
+    if (ret == TRND_OK) {
+        trnd_nca_settle(&model);
+    }
+    trnd_nca_free(&model);
+    return ret;
+}

@@ -1,0 +1,111 @@
+#include "core/infer/gtrnetwork.h"
+
+#include "core/measure/pearson.h"
+
+/* Of random numbers, for breaking ties. */
+enum {
+    GENE_STREAM,
+    ACTIVITY_STREAM,
+};
+
+int trnd_gtr_prepare(trnd_gtr_t *gtr, trnd_gtr_relevance_t relevance, trnd_arena_t *arena,
+                     trnd_context_t *context)
+{
+    const trnd_matrix_t *expression = &gtr->study->expression;
+    if (relevance == TRND_GTR_APMI) {
+        return trnd_apmi_prepare(expression, GENE_STREAM, arena, &gtr->ranked, context);
+    }
+    return trnd_pearson_prepare(expression, arena, &gtr->unit, context);
+}
+
+/* The network that links each regulator to the genes that code for it. */
+static int own_genes(const trnd_study_t *study, trnd_arena_t *arena, trnd_network_t *network,
+                     trnd_error_t *error)
+{
+    size_t count = 0;
+    for (size_t r = 0; r < study->regulator_count; r++) {
+        count += study->regulators[r].gene_count;
+    }
+    trnd_link_t *links = TRND_NEW(arena, trnd_link_t, count);
+    for (uint32_t r = 0, next = 0; links != NULL && r < study->regulator_count; r++) {
+        for (size_t i = 0; i < study->regulators[r].gene_count; i++) {
+            links[next++] = (trnd_link_t){.regulator = r, .target = study->regulators[r].genes[i]};
+        }
+    }
+    return trnd_network_init(network, study->regulator_count, study->gene_count, links, count,
+                             arena, error);
+}
+
+int trnd_gtr_activities(const trnd_gtr_t *gtr, trnd_gtr_activity_t method,
+                        const trnd_network_t *network, trnd_arena_t *arena, trnd_gtr_fit_t *fit,
+                        trnd_context_t *context)
+{
+    static trnd_activity_fn *const estimates[TRND_GTR_ACTIVITIES] = {
+        [TRND_GTR_GNCA] = trnd_gnca,
+        [TRND_GTR_SIMPLS] = trnd_simpls,
+        [TRND_GTR_FASTNCA] = trnd_fastnca,
+        [TRND_GTR_OWN_EXPRESSION] = trnd_own_expression,
+    };
+    *fit = (trnd_gtr_fit_t){.method = method};
+    trnd_network_t used = *network;
+    int ret = TRND_OK;
+    if (method == TRND_GTR_OWN_EXPRESSION) {
+        ret = own_genes(gtr->study, arena, &used, &context->error);
+    } else if (method != TRND_GTR_SIMPLS) {
+        fit->removals = TRND_NEW(arena, trnd_removal_t, network->regulator_count);
+        ret = trnd_identifiable(network, arena, &used, fit->removals, &context->error);
+    }
+    if (ret == TRND_OK) {
+        ret = estimates[method](&gtr->study->expression, &used, arena, &fit->activities, context);
+    }
+    return ret;
+}
+
+static int measure_information(const trnd_gtr_t *gtr, const trnd_matrix_t *activities,
+                               trnd_arena_t *arena, trnd_matrix_t *scores, trnd_context_t *context)
+{
+    trnd_apmi_rows_t ranked;
+    int ret = trnd_apmi_prepare(activities, ACTIVITY_STREAM, arena, &ranked, context);
+    if (ret == TRND_OK) {
+        ret = trnd_apmi_matrix(&ranked, &gtr->ranked, scores, context);
+    }
+    return ret;
+}
+
+static int measure_correlation(const trnd_gtr_t *gtr, const trnd_matrix_t *activities,
+                               trnd_arena_t *arena, trnd_matrix_t *scores, trnd_context_t *context)
+{
+    trnd_matrix_t unit;
+    int ret = trnd_pearson_prepare(activities, arena, &unit, context);
+    if (ret == TRND_OK) {
+        ret = trnd_pearson_matrix(&unit, &gtr->unit, scores, context);
+    }
+    for (size_t i = 0; ret == TRND_OK && i < scores->rows * scores->columns; i++) {
+        scores->values[i] *= scores->values[i];
+    }
+    return ret;
+}
+
+int trnd_gtr_relevance(const trnd_gtr_t *gtr, trnd_gtr_relevance_t relevance,
+                       const trnd_gtr_fit_t *fit, trnd_arena_t *arena, trnd_matrix_t *scores,
+                       trnd_context_t *context)
+{
+    const trnd_activities_t *activities = &fit->activities;
+    *scores = trnd_matrix_new(arena, activities->values.rows, gtr->study->gene_count);
+    int ret = trnd_arena_check(arena, &context->error);
+    if (ret == TRND_OK) {
+        ret = (relevance == TRND_GTR_APMI ? measure_information : measure_correlation)(
+            gtr, &activities->values, arena, scores, context);
+    }
+    if (ret != TRND_OK || fit->method != TRND_GTR_OWN_EXPRESSION) {
+        return ret;
+    }
+    /* A gene's likeness to itself says nothing, and would swamp the background of its row. */
+    for (size_t row = 0; row < scores->rows; row++) {
+        const trnd_regulator_t *regulator = &gtr->study->regulators[activities->regulator_of[row]];
+        for (size_t i = 0; i < regulator->gene_count; i++) {
+            trnd_matrix_row(scores, row)[regulator->genes[i]] = 0;
+        }
+    }
+    return TRND_OK;
+}
