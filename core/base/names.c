@@ -46,3 +46,8 @@ int trnd_name_compare(const char *a, const char *b)
 {
     return strverscmp(a, b);
 }
+
+int trnd_name_compare_at(const void *left, const void *right)
+{
+    return trnd_name_compare(*(const char *const *)left, *(const char *const *)right);
+}

@@ -40,4 +40,7 @@ void trnd_names_free(trnd_names_t *names);
 /* The order in which people sort names: like strcmp, but "g2" comes before "g10". */
 int trnd_name_compare(const char *a, const char *b);
 
+/* The same for qsort, of strings or of structs that start with one. */
+int trnd_name_compare_at(const void *left, const void *right);
+
 #endif

@@ -1,6 +1,7 @@
 /* A radix sort, least significant byte first, of words that hold a key above an index. */
 #include "core/base/order.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "core/base/arena.h"
@@ -61,6 +62,27 @@ void trnd_order_rising(const float *keys, size_t count, uint64_t *scratch, uint3
 {
     for (size_t i = 0; i < count; i++) {
         scratch[i] = (uint64_t)sortable(keys[i]) << 32 | i;
+    }
+    sort_words(scratch, count, order);
+}
+
+static uint64_t sortable_wide(double key)
+{
+    key += 0.0;
+    uint64_t bits;
+    memcpy(&bits, &key, sizeof bits);
+    return isnan(key) ? UINT64_MAX : bits ^ (-(bits >> 63) | 1ULL << 63);
+}
+
+void trnd_order_rising_wide(const double *keys, size_t count, uint64_t *scratch, uint32_t *order)
+{
+    /* The sort is stable, so sorting by the low half and then by the high half sorts by both. */
+    for (size_t i = 0; i < count; i++) {
+        scratch[i] = sortable_wide(keys[i]) << 32 | i;
+    }
+    sort_words(scratch, count, order);
+    for (size_t i = 0; i < count; i++) {
+        scratch[i] = sortable_wide(keys[order[i]]) >> 32 << 32 | order[i];
     }
     sort_words(scratch, count, order);
 }

@@ -11,6 +11,9 @@
  * `scratch` has room for 2 * count. It allocates nothing, so it suits a hot loop. */
 void trnd_order_rising(const float *keys, size_t count, uint64_t *scratch, uint32_t *order);
 
+/* The same for doubles. NAN comes last. */
+void trnd_order_rising_wide(const double *keys, size_t count, uint64_t *scratch, uint32_t *order);
+
 /* Fills `best` with the indices of the `wanted` highest scores, best first; of equal scores the
  * lower index comes first. `wanted` is at most `count`, and no score is NAN. It takes memory in
  * proportion to `wanted`. */

@@ -97,20 +97,6 @@ uint32_t trnd_table_find_column(const trnd_table_t *table, const char *name)
     return TRND_NONE;
 }
 
-trnd_value_t trnd_table_value(const trnd_table_t *table, size_t row, size_t column)
-{
-    switch (table->columns[column].type) {
-    case TRND_TEXT:
-        return (trnd_value_t){.text = trnd_table_text(table, row, column)};
-    case TRND_REAL:
-        return (trnd_value_t){.real = trnd_table_real(table, row, column)};
-    case TRND_BOOLEAN:
-        return (trnd_value_t){.boolean = trnd_table_integer(table, row, column) != 0};
-    default:
-        return (trnd_value_t){.integer = trnd_table_integer(table, row, column)};
-    }
-}
-
 void trnd_table_free(trnd_table_t *table)
 {
     for (size_t column = 0; column < table->column_count; column++) {

@@ -107,7 +107,24 @@ static inline int64_t trnd_table_integer(const trnd_table_t *table, size_t row, 
     return trnd_table_row(table, row)[column].integer;
 }
 
-trnd_value_t trnd_table_value(const trnd_table_t *table, size_t row, size_t column);
+/* The value of a cell that is not text. */
+static inline trnd_value_t trnd_cell_value(trnd_type_t type, trnd_cell_t cell)
+{
+    if (type == TRND_BOOLEAN) {
+        return (trnd_value_t){.boolean = cell.integer != 0};
+    }
+    return type == TRND_REAL ? (trnd_value_t){.real = cell.real}
+                             : (trnd_value_t){.integer = cell.integer};
+}
+
+static inline trnd_value_t trnd_table_value(const trnd_table_t *table, size_t row, size_t column)
+{
+    const trnd_type_t type = table->columns[column].type;
+    if (type == TRND_TEXT) {
+        return (trnd_value_t){.text = trnd_table_text(table, row, column)};
+    }
+    return trnd_cell_value(type, trnd_table_row(table, row)[column]);
+}
 
 void trnd_table_free(trnd_table_t *table);
 
