@@ -1,7 +1,8 @@
 /* A job's inputs joined into one organism: what every method works on.
  *
- * Genes, regulators and operons are numbered in the order of their names, so nothing computed from
- * a study depends on the order of the rows in a file. Samples keep the file's order.
+ * Genes and regulators are numbered in the order of their names, and operons in that of their
+ * genes, so nothing computed from a study depends on the order of the rows in a file. Samples keep
+ * the file's order.
  */
 #ifndef TRND_READ_STUDY_H
 #define TRND_READ_STUDY_H
@@ -74,7 +75,7 @@ typedef struct {
     const char **samples;
 
     trnd_network_t network;  /* the known links to the study's genes */
-    trnd_table_t unmeasured; /* the other known links, to give the user */
+    trnd_table_t unmeasured; /* the others, to give the user: regulator, target, sign, reason */
 
     /* From trnd_study_load. A missing value stands at its gene's mean, where it adds nothing to
      * any covariance. */
