@@ -10,7 +10,7 @@
 #include "core/base/table.h"
 
 /* Writes at the file's present position. With `indexed`, each column's sorted order is written too,
- * which makes queries (query.h) quick whatever the table's size. */
+ * which makes queries (export.h) quick whatever the table's size. */
 TRND_MUST_USE int table_file_write(const trnd_table_t *table, bool indexed, FILE *file,
                                    trnd_error_t *error);
 

@@ -1,0 +1,295 @@
+#include "server/export/export.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "server/export/filter.h"
+#include "server/export/format.h"
+#include "server/jobs/params.h"
+
+enum {
+    JSON_PAGE = 100, /* rows, unless the query gives a limit */
+    PLACES_AT_ONCE = 4096,
+    CELLS_AT_ONCE = 4096,
+    TEXT_AT_ONCE = 64 << 10,
+};
+
+struct export
+{
+    table_reader_t reader;
+    filter_t filter;
+    printer_t printer;
+
+    size_t sort_column; /* or TRND_NONE */
+    bool falling;
+    size_t place;   /* in that order: the next to look at */
+    size_t to_skip; /* of the rows that pass */
+    size_t to_print;
+
+    uint32_t rows[PLACES_AT_ONCE]; /* chosen, and waiting to be printed */
+    size_t row_count;
+    size_t next_row;
+    trnd_cell_t *cells;
+    trnd_value_t *values;
+
+    size_t taken; /* of the printer's text */
+    bool ended;
+};
+
+static const param_t query_params[] = {
+    {"format", PARAM_TEXT, "", .preset = "json", .choices = format_names},
+    {"offset", PARAM_INTEGER, "", .preset = "0"},
+    {"limit", PARAM_INTEGER, .help = ""},
+    {"sort", PARAM_TEXT, .help = ""},
+    {0},
+};
+
+/* Adds the query's filters, and sets `*rest` to its other members, checked. */
+static int split_query(export_t *export, const json_t *query, json_t **rest, trnd_error_t *error)
+{
+    json_t *given = json_object();
+    int ret = TRND_OK;
+    const char *key;
+    const json_t *value;
+    json_object_foreach ((json_t *)query, key, value) {
+        const char *text = json_is_string(value) ? json_string_value(value) : "";
+        const param_t *param = params_find(query_params, key);
+        if (param != NULL) {
+            json_object_set_new(given, key, param_parse(param, text));
+        } else if (ret == TRND_OK) {
+            ret = filter_add(&export->filter, key, text, error);
+        }
+    }
+    if (ret == TRND_OK) {
+        ret = params_check(query_params, given, rest, error);
+    }
+    json_decref(given);
+    return ret;
+}
+
+static int choose_order(export_t *export, const char *sort, trnd_error_t *error)
+{
+    export->sort_column = TRND_NONE;
+    if (sort == NULL || sort[0] == '\0') {
+        return TRND_OK;
+    }
+    export->falling = sort[0] == '-';
+    return filter_find_column(&export->reader.shape, sort + export->falling, "sort",
+                              &export->sort_column, error);
+}
+
+static void choose_page(export_t *export, const json_t *query)
+{
+    printer_t *printer = &export->printer;
+    printer->total = filter_count(&export->filter);
+    printer->offset = (size_t)json_integer_value(json_object_get(query, "offset"));
+
+    const json_t *limit = json_object_get(query, "limit");
+    const size_t unasked = g_str_equal(printer->format->extension, "json") ? JSON_PAGE : SIZE_MAX;
+    const size_t left = printer->total - MIN(printer->offset, printer->total);
+    export->to_print = MIN(left, limit != NULL ? (size_t)json_integer_value(limit) : unasked);
+    if (export->filter.passing == NULL) {
+        export->place = printer->offset;
+    } else {
+        export->to_skip = printer->offset;
+    }
+}
+
+static int check_reader(const export_t *export, trnd_error_t *error)
+{
+    if (export->reader.error.code != TRND_OK) {
+        *error = export->reader.error;
+    }
+    return export->reader.error.code;
+}
+
+static int begin(export_t *export, const json_t *query, trnd_error_t *error)
+{
+    table_reader_t *reader = &export->reader;
+    printer_t *printer = &export->printer;
+    int ret = printer_init(printer, json_string_value(json_object_get(query, "format")),
+                           &reader->shape, error);
+    if (ret == TRND_OK) {
+        ret = choose_order(export, json_string_value(json_object_get(query, "sort")), error);
+    }
+    if (ret != TRND_OK) {
+        return ret;
+    }
+    choose_page(export, query);
+    if (printer->format->needs != FORMAT_NEEDS_NOTHING && printer->link.score != TRND_NONE &&
+        reader->header.row_count > 0) {
+        printer->least_score = table_reader_key(reader, printer->link.score, 0);
+    }
+    const size_t columns = reader->shape.column_count;
+    export->cells = table_reader_alloc(reader, CELLS_AT_ONCE + columns, sizeof *export->cells);
+    export->values = table_reader_alloc(reader, columns, sizeof *export->values);
+    printer_head(printer);
+    return check_reader(export, error);
+}
+
+int export_open(export_t **export, table_bytes_t bytes, const json_t *query, trnd_error_t *error)
+{
+    export_t *opened = *export = g_new0(export_t, 1);
+    opened->filter.reader = &opened->reader;
+    table_reader_open(&opened->reader, bytes);
+
+    json_t *rest = NULL;
+    int ret = check_reader(opened, error);
+    if (ret == TRND_OK) {
+        ret = split_query(opened, query, &rest, error);
+    }
+    if (ret == TRND_OK) {
+        ret = begin(opened, rest, error);
+    }
+    json_decref(rest);
+    return ret;
+}
+
+const char *export_media_type(const export_t *export)
+{
+    return export->printer.format->media_type;
+}
+
+const char *export_extension(const export_t *export)
+{
+    return export->printer.format->extension;
+}
+
+/* Looks at the next stretch of the order, and keeps the rows that are to be printed. */
+static void choose_rows(export_t *export)
+{
+    const size_t all = export->reader.header.row_count;
+    const size_t count = MIN(PLACES_AT_ONCE, all - export->place);
+    if (export->sort_column != TRND_NONE) {
+        table_reader_index(&export->reader, export->sort_column,
+                           export->place + (export->falling ? all : 0), count, export->rows);
+    }
+    export->row_count = export->next_row = 0;
+    for (size_t i = 0; i<count &&export->to_print> 0; i++) {
+        const size_t row = export->sort_column != TRND_NONE ? export->rows[i] : export->place + i;
+        if (!filter_passes(&export->filter, row)) {
+            continue;
+        }
+        if (export->to_skip > 0) {
+            export->to_skip--;
+        } else {
+            export->rows[export->row_count++] = (uint32_t)row;
+            export->to_print--;
+        }
+    }
+    export->place += count;
+}
+
+/* Prints the next chosen row, and those after it that lie near enough to come in the same read. */
+static void print_rows(export_t *export)
+{
+    const trnd_table_t *shape = &export->reader.shape;
+    const uint32_t *rows = export->rows + export->next_row;
+    const size_t reach = CELLS_AT_ONCE / shape->column_count;
+    size_t count = 1;
+    while (export->next_row + count < export->row_count && rows[count] > rows[count - 1] &&
+           rows[count] - rows[0] <= reach) {
+        count++;
+    }
+    table_reader_rows(&export->reader, rows[0], rows[count - 1] - rows[0] + 1, export->cells);
+
+    for (size_t i = 0; i < count; i++) {
+        const trnd_cell_t *cells = export->cells + (rows[i] - rows[0]) * shape->column_count;
+        for (size_t column = 0; column < shape->column_count; column++) {
+            const trnd_type_t type = shape->columns[column].type;
+            if (type == TRND_TEXT) {
+                export->values[column].text =
+                    table_reader_text(&export->reader, (size_t)cells[column].integer);
+            } else {
+                export->values[column] = trnd_cell_value(type, cells[column]);
+            }
+        }
+        printer_row(&export->printer, export->values);
+    }
+    export->next_row += count;
+}
+
+int export_read(export_t *export, char *buffer, size_t size, size_t *filled, trnd_error_t *error)
+{
+    GString *text = export->printer.text;
+    if (export->taken == text->len) {
+        g_string_truncate(text, 0);
+        export->taken = 0;
+    }
+    while (text->len < size && !export->ended && export->reader.error.code == TRND_OK) {
+        if (export->next_row < export->row_count) {
+            print_rows(export);
+        } else if (export->to_print > 0) {
+            choose_rows(export);
+        } else {
+            printer_tail(&export->printer);
+            export->ended = true;
+        }
+    }
+    *filled = MIN(size, text->len - export->taken);
+    memcpy(buffer, text->str + export->taken, *filled);
+    export->taken += *filled;
+    return check_reader(export, error);
+}
+
+void export_free(export_t *export)
+{
+    if (export != NULL) {
+        printer_free(&export->printer);
+        table_reader_free(&export->reader);
+        g_free(export);
+    }
+}
+
+json_t *export_formats(const trnd_column_t *columns, size_t count)
+{
+    const trnd_table_t shape = {.columns = (trnd_column_t *)columns, .column_count = count};
+    json_t *names = json_array();
+    for (const char *const *name = format_names; *name != NULL; name++) {
+        if (format_find(*name, &shape) != NULL) {
+            json_array_append_new(names, json_string(*name));
+        }
+    }
+    return names;
+}
+
+static void drain(printer_t *printer, FILE *file)
+{
+    fwrite(printer->text->str, 1, printer->text->len, file);
+    g_string_truncate(printer->text, 0);
+}
+
+int export_write(const trnd_table_t *table, const char *format, FILE *file, trnd_error_t *error)
+{
+    printer_t printer;
+    int ret = printer_init(&printer, format, table, error);
+    if (ret != TRND_OK) {
+        goto out;
+    }
+    printer.total = table->row_count;
+    for (size_t row = 0; printer.link.score != TRND_NONE && row < table->row_count; row++) {
+        printer.least_score =
+            fmin(printer.least_score, trnd_table_real(table, row, printer.link.score));
+    }
+
+    trnd_value_t *values = g_new(trnd_value_t, table->column_count);
+    printer_head(&printer);
+    for (size_t row = 0; row < table->row_count; row++) {
+        for (size_t column = 0; column < table->column_count; column++) {
+            values[column] = trnd_table_value(table, row, column);
+        }
+        printer_row(&printer, values);
+        if (printer.text->len >= TEXT_AT_ONCE) {
+            drain(&printer, file);
+        }
+    }
+    printer_tail(&printer);
+    drain(&printer, file);
+    g_free(values);
+    if (fflush(file) != 0 || ferror(file)) {
+        ret = TRND_FAIL_ERRNO(error, "cannot write a table");
+    }
+out:
+    printer_free(&printer);
+    return ret;
+}

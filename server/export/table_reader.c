@@ -1,0 +1,153 @@
+#include "server/export/table_reader.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    PAGE = 16 << 10,
+    ROWS_AT_ONCE = 64,
+};
+
+static bool failed(const table_reader_t *reader)
+{
+    return reader->error.code != TRND_OK;
+}
+
+static void read_bytes(table_reader_t *reader, uint64_t offset, size_t size, void *into)
+{
+    if (!failed(reader) && size > 0) {
+        reader->error.code =
+            reader->bytes.read(reader->bytes.source, offset, size, into, &reader->error);
+    }
+    if (failed(reader)) {
+        memset(into, 0, size);
+    }
+}
+
+void *table_reader_alloc(table_reader_t *reader, size_t count, size_t size)
+{
+    void *memory = failed(reader) ? NULL : trnd_arena_alloc(&reader->arena, count, size);
+    if (!failed(reader) && memory == NULL) {
+        (void)TRND_FAIL_MEMORY(&reader->error);
+    }
+    return memory;
+}
+
+void table_reader_open(table_reader_t *reader, table_bytes_t bytes)
+{
+    *reader = (table_reader_t){.bytes = bytes};
+    const table_header_t *header = &reader->header;
+    read_bytes(reader, 0, sizeof reader->header, &reader->header);
+    if (failed(reader) || table_header_check(header, &reader->error) != TRND_OK) {
+        return;
+    }
+    const size_t text_size = (header->text_count + 1) * sizeof(uint64_t) + header->text_bytes;
+    reader->texts_at = sizeof *header + header->column_bytes;
+    reader->cells_at = reader->texts_at + text_size;
+    /* Not from the arena, which would touch every page. */
+    reader->texts = malloc(text_size);
+    if (reader->texts == NULL) {
+        (void)TRND_FAIL_MEMORY(&reader->error);
+    }
+    reader->has_page = table_reader_alloc(reader, text_size / PAGE + 1, sizeof(bool));
+    reader->made = table_reader_alloc(reader, header->column_count, sizeof(uint32_t *));
+    char *columns = table_reader_alloc(reader, header->column_bytes, 1);
+    if (columns != NULL) {
+        read_bytes(reader, sizeof *header, header->column_bytes, columns);
+    }
+    if (columns != NULL && !failed(reader)) {
+        table_columns_parse(header, columns, &reader->shape);
+    }
+}
+
+void table_reader_free(table_reader_t *reader)
+{
+    free(reader->texts);
+    trnd_table_free(&reader->shape);
+    trnd_arena_free(&reader->arena);
+}
+
+static const char *view_texts(table_reader_t *reader, size_t offset, size_t size)
+{
+    for (size_t page = offset / PAGE; page * PAGE < offset + size; page++) {
+        if (!reader->has_page[page]) {
+            const uint64_t at = reader->texts_at + page * PAGE;
+            read_bytes(reader, at, MIN(PAGE, reader->cells_at - at), reader->texts + page * PAGE);
+            reader->has_page[page] = true;
+        }
+    }
+    return reader->texts + offset;
+}
+
+const char *table_reader_text(table_reader_t *reader, size_t number)
+{
+    if (failed(reader)) {
+        return "";
+    }
+    uint64_t span[2];
+    memcpy(span, view_texts(reader, number * sizeof *span, sizeof span), sizeof span);
+    const size_t first_text = (reader->header.text_count + 1) * sizeof *span;
+    const char *text =
+        failed(reader) ? "" : view_texts(reader, first_text + span[0], span[1] - span[0]);
+    return failed(reader) ? "" : text;
+}
+
+static uint64_t row_offset(const table_reader_t *reader, size_t row)
+{
+    return reader->cells_at + row * reader->header.column_count * sizeof(trnd_cell_t);
+}
+
+void table_reader_rows(table_reader_t *reader, size_t first, size_t count, trnd_cell_t *cells)
+{
+    const uint64_t offset = row_offset(reader, first);
+    read_bytes(reader, offset, row_offset(reader, first + count) - offset, cells);
+}
+
+static void make_index(table_reader_t *reader, size_t column)
+{
+    const table_header_t *header = &reader->header;
+    const trnd_type_t type = reader->shape.columns[column].type;
+    double *keys = table_reader_alloc(reader, header->row_count, sizeof *keys);
+    trnd_cell_t *cells =
+        table_reader_alloc(reader, ROWS_AT_ONCE * header->column_count, sizeof *cells);
+    uint32_t *index = table_reader_alloc(reader, table_index_size(header, type), sizeof *index);
+    if (keys == NULL || cells == NULL || index == NULL) {
+        return;
+    }
+    for (size_t row = 0; row < header->row_count; row++) {
+        if (row % ROWS_AT_ONCE == 0) {
+            table_reader_rows(reader, row, MIN(ROWS_AT_ONCE, header->row_count - row), cells);
+        }
+        keys[row] = table_key(type, cells[row % ROWS_AT_ONCE * header->column_count + column]);
+    }
+    if (table_index_build(header, type, keys, index, &reader->error) == TRND_OK) {
+        reader->made[column] = index;
+    }
+}
+
+void table_reader_index(table_reader_t *reader, size_t column, size_t first, size_t count,
+                        uint32_t *entries)
+{
+    const table_header_t *header = &reader->header;
+    if (column >= header->indexed_count && reader->made[column] == NULL) {
+        make_index(reader, column);
+    }
+    if (reader->made[column] != NULL) {
+        memcpy(entries, reader->made[column] + first, count * sizeof *entries);
+        return;
+    }
+    for (size_t before = 0; before < column; before++) {
+        first += table_index_size(header, reader->shape.columns[before].type);
+    }
+    read_bytes(reader, row_offset(reader, header->row_count) + first * sizeof *entries,
+               count * sizeof *entries, entries);
+}
+
+double table_reader_key(table_reader_t *reader, size_t column, size_t place)
+{
+    uint32_t row;
+    trnd_cell_t cell;
+    table_reader_index(reader, column, place, 1, &row);
+    read_bytes(reader, row_offset(reader, row) + column * sizeof cell, sizeof cell, &cell);
+    return table_key(reader->shape.columns[column].type, cell);
+}
