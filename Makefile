@@ -16,7 +16,7 @@ endif
 
 # Flags
 
-PACKAGES := glib-2.0 jansson libmicrohttpd sqlite3 libsodium zlib icu-i18n
+PACKAGES := glib-2.0 jansson libmicrohttpd sqlite3 libsodium nettle zlib icu-i18n
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wvla -Wundef \
 	$(if $(CI),-Werror)
 SANITIZE_address := -fsanitize=address,undefined -fno-sanitize-recover=all

@@ -60,7 +60,8 @@ struct job {
     job_table_t tables[JOB_MOST_TABLES]; /* the first is the main one */
     trnd_report_t report;
 
-    trnd_progress_fn *progress; /* the caller's, or NULL; told at most ten times a second */
+    trnd_progress_fn
+        *progress; /* the caller's, or NULL; told of each stage, and ten times a second */
     void *listener;
     size_t stage_count;
     job_stage_t stages[JOB_MOST_STAGES];

@@ -82,7 +82,8 @@ enum {
     JOB_MOST_PARAMS = 48
 };
 
-/* Lists all of a kind's parameters: the study's, its own, `seed` and `threads`. Returns how many.
+/* Lists all of a kind's parameters: the study's, its own, `seed`, `threads`, and a nameless one to
+ * end the list. Returns how many have a name.
  */
 size_t job_kind_params(const job_kind_t *kind, param_t params[JOB_MOST_PARAMS]);
 

@@ -1,0 +1,165 @@
+/* The binary form of an input, in the machine's byte order, which is little-endian:
+ *
+ *     a header; three table files: the report, the table and the samples; the expression values
+ */
+#include "server/jobs/input.h"
+
+#include <nettle/base16.h>
+#include <nettle/sha2.h>
+#include <string.h>
+
+#include "server/export/table_file.h"
+#include "server/jobs/params.h"
+
+enum {
+    FORMAT_VERSION = 1,
+    HASH_STEP = 1 << 16,
+};
+
+static const char MAGIC[8] = "trndinpt";
+
+typedef struct {
+    char magic[8];
+    uint32_t version;
+    uint32_t kind;
+    uint64_t rows;
+    uint64_t columns;
+} header_t;
+
+static const char *const decimal_names[] = {"auto", "point", "comma", NULL};
+
+const param_t input_params[] = {
+    {"scale", PARAM_TEXT,
+     "What the expression values are. Counts and linear values are normalised and logged.",
+     .choices = trnd_scale_names, .advanced = true},
+    {"rows", PARAM_TEXT, "Whether the expression table's rows are genes or samples.",
+     .choices = trnd_orientation_names, .advanced = true},
+    {"sheet", PARAM_TEXT, "The sheet to read, of a workbook that has several.", .advanced = true},
+    {"decimal", PARAM_TEXT, "The decimal mark, where a number such as 1,234 leaves it open.",
+     .choices = decimal_names, .advanced = true},
+    {0},
+};
+
+static int hash_file(const char *path, char hex[JOB_HASH_SIZE], trnd_error_t *error)
+{
+    FILE *file = fopen(path, "rbe");
+    if (file == NULL) {
+        return TRND_FAIL_ERRNO(error, "cannot open the file");
+    }
+    struct sha256_ctx hash;
+    sha256_init(&hash);
+    uint8_t block[HASH_STEP];
+    for (size_t size; (size = fread(block, 1, sizeof block, file)) > 0;) {
+        sha256_update(&hash, size, block);
+    }
+    const int ret = ferror(file) ? TRND_FAIL_ERRNO(error, "cannot read the file") : TRND_OK;
+    fclose(file);
+
+    uint8_t digest[SHA256_DIGEST_SIZE];
+    sha256_digest(&hash, sizeof digest, digest);
+    base16_encode_update(hex, sizeof digest, digest);
+    hex[JOB_HASH_SIZE - 1] = '\0';
+    return ret;
+}
+
+/* NULL for "auto". */
+static const char *option(const json_t *options, const char *name)
+{
+    const char *text = json_string_value(json_object_get(options, name));
+    return params_find(input_params, name)->choices != NULL && g_strcmp0(text, "auto") == 0 ? NULL
+                                                                                            : text;
+}
+
+int input_read(trnd_input_t *input, const char *path, trnd_input_kind_t kind, const json_t *options,
+               const trnd_limits_t *limits, char sha256[JOB_HASH_SIZE], trnd_error_t *error)
+{
+    *input = (trnd_input_t){0};
+    json_t *checked;
+    int ret = params_check(input_params, options, &checked, error);
+    if (ret == TRND_OK) {
+        const trnd_read_options_t how = {
+            .scale = option(checked, "scale"),
+            .rows = option(checked, "rows"),
+            .sheet = option(checked, "sheet"),
+            .decimal = option(checked, "decimal"),
+            .limits = *limits,
+        };
+        ret = trnd_input_read(input, path, kind, &how, error);
+    }
+    json_decref(checked);
+    return ret == TRND_OK ? hash_file(path, sha256, error) : ret;
+}
+
+void input_as_table(const trnd_input_t *input, trnd_table_t *table)
+{
+    if (input->kind != TRND_INPUT_EXPRESSION) {
+        *table = (trnd_table_t){0};
+        trnd_table_append(table, &input->table);
+        return;
+    }
+    const trnd_matrix_t *values = &input->values;
+    trnd_table_init(table, &input->table.columns[TRND_EXPRESSION_GENE], 1);
+    for (size_t sample = 0; sample < values->columns; sample++) {
+        const char *name = trnd_table_text(&input->samples, sample, 0);
+        trnd_table_add_column(table, (trnd_column_t){name, TRND_REAL, "Expression, as log2."});
+    }
+    trnd_cell_t *cell = trnd_table_extend(table, values->rows);
+    for (size_t row = 0; cell != NULL && row < values->rows; row++) {
+        const char *gene = trnd_table_text(&input->table, row, TRND_EXPRESSION_GENE);
+        (cell++)->integer = trnd_names_add(&table->texts, gene);
+        for (size_t sample = 0; sample < values->columns; sample++) {
+            (cell++)->real = trnd_matrix_row(values, row)[sample];
+        }
+    }
+}
+
+int input_save(const trnd_input_t *input, FILE *file, trnd_error_t *error)
+{
+    const trnd_matrix_t *values = &input->values;
+    header_t header = {"", FORMAT_VERSION, input->kind, values->rows, values->columns};
+    memcpy(header.magic, MAGIC, sizeof MAGIC);
+    fwrite(&header, sizeof header, 1, file);
+
+    const trnd_table_t *tables[] = {&input->report.facts, &input->table, &input->samples};
+    int ret = TRND_OK;
+    for (size_t i = 0; ret == TRND_OK && i < G_N_ELEMENTS(tables); i++) {
+        ret = table_file_write(tables[i], false, file, error);
+    }
+    if (ret == TRND_OK && values->values != NULL) {
+        fwrite(values->values, sizeof(float), values->rows * values->columns, file);
+    }
+    if (ret == TRND_OK && (fflush(file) != 0 || ferror(file))) {
+        ret = TRND_FAIL_ERRNO(error, "cannot write the parsed file");
+    }
+    return ret;
+}
+
+static int load_values(trnd_input_t *input, FILE *file, trnd_error_t *error)
+{
+    input->values = trnd_matrix_new(&input->arena, input->values.rows, input->values.columns);
+    const size_t count = input->values.rows * input->values.columns;
+    const int ret = trnd_arena_check(&input->arena, error);
+    if (ret == TRND_OK && fread(input->values.values, sizeof(float), count, file) != count) {
+        return TRND_FAIL(error, TRND_ERR_SYSTEM, "a stored input is cut short");
+    }
+    return ret;
+}
+
+int input_load(trnd_input_t *input, FILE *file, bool with_values, trnd_error_t *error)
+{
+    *input = (trnd_input_t){0};
+    header_t header;
+    if (fread(&header, sizeof header, 1, file) != 1 ||
+        memcmp(header.magic, MAGIC, sizeof MAGIC) != 0 || header.version != FORMAT_VERSION) {
+        return TRND_FAIL(error, TRND_ERR_SYSTEM, "a stored input is damaged, or from a later trnd");
+    }
+    input->kind = (trnd_input_kind_t)header.kind;
+    input->values = (trnd_matrix_t){.rows = header.rows, .columns = header.columns};
+
+    trnd_table_t *tables[] = {&input->report.facts, &input->table, &input->samples};
+    int ret = TRND_OK;
+    for (size_t i = 0; ret == TRND_OK && i < G_N_ELEMENTS(tables); i++) {
+        ret = table_file_read(tables[i], file, error);
+    }
+    return ret == TRND_OK && with_values ? load_values(input, file, error) : ret;
+}
