@@ -1,0 +1,85 @@
+/* trnd read: what an upload answers, with no daemon. */
+#include "server/cli/command.h"
+#include "server/cli/source.h"
+#include "server/export/export.h"
+#include "server/jobs/json.h"
+#include "server/jobs/params.h"
+
+enum {
+    MOST_OPTIONS = 8
+};
+
+static int write_table(const trnd_input_t *input, const char *path, trnd_error_t *error)
+{
+    FILE *file = fopen(path, "we");
+    if (file == NULL) {
+        return TRND_FAIL_ERRNO(error, "cannot write %s", path);
+    }
+    trnd_table_t table;
+    input_as_table(input, &table);
+    int ret = trnd_table_check(&table, error);
+    if (ret == TRND_OK) {
+        ret = export_write(&table, "tsv", file, error);
+    }
+    if (fclose(file) != 0 && ret == TRND_OK) {
+        ret = TRND_FAIL_ERRNO(error, "cannot write %s", path);
+    }
+    trnd_table_free(&table);
+    return ret;
+}
+
+static int show(trnd_input_kind_t kind, const char *path, json_t *options, trnd_error_t *error)
+{
+    trnd_input_t input;
+    char sha256[JOB_HASH_SIZE];
+    json_t *read_options = source_take_options(options);
+    const char *out = json_string_value(json_object_get(options, "out"));
+    int ret = source_read(&input, path, kind, read_options, sha256, error);
+    if (ret == TRND_OK && out != NULL) {
+        ret = write_table(&input, out, error);
+    }
+    if (ret == TRND_OK) {
+        json_t *report = json_pack("{ss}", "kind", trnd_input_kind_names[input.kind]);
+        json_object_update_new(report, json_from_report(&input.report));
+        json_dumpf(report, stdout, JSON_STYLE | JSON_INDENT(2));
+        putchar('\n');
+        json_decref(report);
+    }
+    json_decref(read_options);
+    trnd_input_free(&input);
+    return ret;
+}
+
+static int run(int argc, char **argv, trnd_error_t *error)
+{
+    param_t params[MOST_OPTIONS] = {
+        {"out", PARAM_TEXT, .help = "A file to write the table to, as trnd understood it."},
+    };
+    for (size_t i = 0; input_params[i].name != NULL; i++) {
+        params[i + 1] = input_params[i];
+    }
+    const command_syntax_t syntax = {
+        .usage = "read KIND FILE",
+        .help = "Reads a file and says, in JSON, what was understood. KIND is expression, network, "
+                "operons, genes, regulators, samples, sites, genome, model or annotation.",
+        .params = params,
+        .word_count = 2,
+    };
+    json_t *options;
+    const char *words[2];
+    int ret = command_parse(&syntax, argc, argv, &options, words, error);
+    if (ret != TRND_OK) {
+        return ret;
+    }
+    const uint32_t kind = choice_index(trnd_input_kind_names, words[0]);
+    if (kind == TRND_NONE) {
+        ret = TRND_FAIL(error, TRND_ERR_USAGE, "\"%s\" is no kind of file; --help lists them",
+                        words[0]);
+    } else {
+        ret = show((trnd_input_kind_t)kind, words[1], options, error);
+    }
+    json_decref(options);
+    return ret;
+}
+
+const command_t command_read = {"read", "Say what trnd understands of a file", run};

@@ -1,0 +1,94 @@
+/* trnd simulate: a made-up organism's files. */
+#include "core/simulate/organism.h"
+#include "server/cli/command.h"
+#include "server/cli/output.h"
+
+enum {
+    GENES_A_REGULATOR = 25
+};
+
+static const param_t params[] = {
+    {"out", PARAM_TEXT, "The folder to write the files to.", .required = true},
+    {"genes", PARAM_INTEGER, "How many genes.", "2000", .least = 10, .most = 100000},
+    {"samples", PARAM_INTEGER, "How many samples: the first half control, the rest treated.", "120",
+     .least = 2, .most = 20000},
+    {"regulators", PARAM_INTEGER, "How many regulators; by default one for 25 genes.", .least = 1,
+     .most = 30000},
+    {"seed", PARAM_INTEGER, "The same seed gives the same organism.", .preset = "1"},
+    {"changed", PARAM_INTEGER, "How many regulators differ between control and treated.",
+     .preset = "0"},
+    {"known", PARAM_NUMBER, "The share of the regulator-operon pairs that network.tsv gives away.",
+     "0.5", .most = 1, .advanced = true},
+    {"density", PARAM_NUMBER, "About how many regulators an operon has.", "1", .least = 0.1,
+     .most = 100, .advanced = true},
+    {0},
+};
+
+static const command_syntax_t syntax = {
+    .usage = "simulate",
+    .help = "Makes up a bacterium with a planted network. It writes expression.tsv, network.tsv "
+            "(the known part), truth.tsv (all of it) and operons.tsv; also genes.tsv, genome.fna, "
+            "regulators.tsv, samples.tsv and the true activities.tsv.",
+    .params = params,
+};
+
+static trnd_organism_plan_t make_plan(json_t *options)
+{
+    json_int_t genes, samples, changed, seed;
+    json_int_t regulators = 0;
+    trnd_organism_plan_t plan;
+    json_unpack(options, "{sI sI s?I sI sI sF sF}", "genes", &genes, "samples", &samples,
+                "regulators", &regulators, "changed", &changed, "seed", &seed, "known", &plan.known,
+                "density", &plan.density);
+    plan.genes = (size_t)genes;
+    plan.samples = (size_t)samples;
+    plan.regulators = regulators > 0 ? (size_t)regulators : MAX(plan.genes / GENES_A_REGULATOR, 2);
+    plan.changed = (size_t)changed;
+    plan.seed = (uint64_t)seed;
+    return plan;
+}
+
+static int write_organism(const trnd_organism_t *organism, const char *folder, trnd_error_t *error)
+{
+    output_t output;
+    int ret = output_open(&output, folder, error);
+    for (size_t i = 0; ret == TRND_OK && i < TRND_ORGANISM_TABLES; i++) {
+        ret =
+            output_table(&output, trnd_organism_table_names[i], &organism->tables[i], "tsv", error);
+    }
+    if (ret == TRND_OK) {
+        ret = output_text(&output, "genome.fna", organism->fasta->str, error);
+    }
+    if (ret == TRND_OK) {
+        ret = output_finish(&output, error);
+    }
+    output_free(&output);
+    return ret;
+}
+
+static int run(int argc, char **argv, trnd_error_t *error)
+{
+    json_t *options;
+    int ret = command_parse(&syntax, argc, argv, &options, NULL, error);
+    if (ret != TRND_OK) {
+        return ret;
+    }
+    const char *folder = json_string_value(json_object_get(options, "out"));
+    const trnd_organism_plan_t plan = make_plan(options);
+    trnd_organism_t organism;
+    ret = trnd_organism_init(&organism, &plan, error);
+    if (ret == TRND_OK) {
+        ret = write_organism(&organism, folder, error);
+    }
+    if (ret == TRND_OK) {
+        printf("%s: %zu genes, %zu samples, %zu regulators; %zu of %zu links known\n", folder,
+               plan.genes, plan.samples, plan.regulators,
+               organism.tables[TRND_ORGANISM_NETWORK].row_count,
+               organism.tables[TRND_ORGANISM_TRUTH].row_count);
+    }
+    trnd_organism_free(&organism);
+    json_decref(options);
+    return ret;
+}
+
+const command_t command_simulate = {"simulate", "Make up an organism with a planted network", run};

@@ -1,0 +1,34 @@
+/* A folder of files that a command writes: all of them appear, or none does. */
+#ifndef TRND_CLI_OUTPUT_H
+#define TRND_CLI_OUTPUT_H
+
+#include "core/base/table.h"
+
+/* Empty when zeroed. */
+typedef struct {
+    const char *folder;
+    bool made_folder;
+    char *staging;    /* a hidden folder within it, which holds the files until the end */
+    GPtrArray *names; /* of those files */
+} output_t;
+
+/* Makes the folder if need be. Free `output` whatever the outcome. */
+TRND_MUST_USE int output_open(output_t *output, const char *folder, trnd_error_t *error);
+
+/* Writes NAME with the format's extension. */
+TRND_MUST_USE int output_table(output_t *output, const char *name, const trnd_table_t *table,
+                               const char *format, trnd_error_t *error);
+
+TRND_MUST_USE int output_text(output_t *output, const char *file_name, const char *text,
+                              trnd_error_t *error);
+
+/* Whether finishing would replace the file at `path`. */
+bool output_replaces(const output_t *output, const char *path);
+
+/* Moves the files into place, in the order in which they were written. */
+TRND_MUST_USE int output_finish(output_t *output, trnd_error_t *error);
+
+/* Removes whatever was not finished. */
+void output_free(output_t *output);
+
+#endif
