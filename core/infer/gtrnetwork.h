@@ -81,4 +81,9 @@ TRND_MUST_USE int trnd_gtr_relevance(const trnd_gtr_t *gtr, trnd_gtr_relevance_t
                                      const trnd_gtr_fit_t *fit, trnd_arena_t *arena,
                                      trnd_matrix_t *scores, trnd_context_t *context);
 
+/* The bytes that a preparation for both measures needs, and that the stages after it need for one
+ * method. The study need only be matched. */
+size_t trnd_gtr_memory(const trnd_study_t *study);
+size_t trnd_gtr_fit_memory(const trnd_study_t *study, size_t threads);
+
 #endif
