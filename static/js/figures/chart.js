@@ -1,0 +1,31 @@
+/* Observable Plot, in the page's style. Importing this module loads the library. */
+/** @import {PlotOptions} from "@observablehq/plot" */
+import { loadPlot } from "../lib/vendor.js";
+import { FONT } from "./sheet.js";
+
+export const Plot = await loadPlot();
+
+/** Axis labels sit in the middle of their axes, as in print. Colours are given as they are.
+ * @param {PlotOptions} options */
+export function chart({ x, y, ...options }) {
+  const axis = /** @type {const} */ ({ labelAnchor: "center", labelArrow: "none", tickSize: 3 });
+  const picture = /** @type {SVGSVGElement} */ (
+    Plot.plot({
+      marginTop: 10,
+      marginRight: 16,
+      marginBottom: 42,
+      marginLeft: 56,
+      color: { type: "identity" },
+      x: { ...axis, ...x },
+      y: { ...axis, ...y },
+      ...options,
+    })
+  );
+  /* The Content-Security-Policy forbids Plot's inline style sheet; results.css stands in for it. */
+  picture.querySelector("style")?.remove();
+  /* Plot labels its groups "bar" or "x-axis tick", which is noise to a screen reader. */
+  for (const group of picture.querySelectorAll("g[aria-label]"))
+    group.removeAttribute("aria-label");
+  for (const [name, value] of Object.entries(FONT)) picture.setAttribute(name, `${value}`);
+  return picture;
+}

@@ -1,0 +1,86 @@
+/* What spares the user from choosing and typing in a job's form. */
+/** @import {Input, Job, Kind, Rows, Values} from "../lib/types.js" */
+/** @import {Form} from "./form.js" */
+import { get } from "../lib/api.js";
+import { control } from "./controls.js";
+
+const NAME_SAMPLES = ["test", "control"];
+const NAME_COLUMNS = ["column", "centre_batches", "average_replicates"];
+
+/** The inputs to begin with. A required one is the newest of its kind. An optional one must also be
+ * likely to belong to the same organism: used beside those before, or uploaded since the last job.
+ * @param {Kind} kind
+ * @param {Input[]} inputs newest first
+ * @param {Job[]} jobs newest first
+ * @returns {Values} */
+export function likelyInputs(kind, inputs, jobs) {
+  /* An input such as `truth` changes what the job means, so it is never filled in. */
+  const params = kind.params.filter(
+    ({ name, input, required }) => input && (required || name === input),
+  );
+  /** @param {string | undefined} wanted */
+  const ofKind = (wanted) => inputs.filter((input) => input.kind === wanted);
+  const [first] = params.filter((param) => param.required);
+  const related = jobs.filter((job) => job.params[first?.name] === ofKind(first?.input)[0]?.id);
+  /** @param {Input} input */
+  const belongs = (input) =>
+    input.created > (jobs[0]?.created ?? "") ||
+    related.some((job) => job.params[input.kind] === input.id);
+  return Object.fromEntries(
+    params.map(({ name, input, required }) => [
+      name,
+      ofKind(input).find((candidate) => required || belongs(candidate))?.id,
+    ]),
+  );
+}
+
+/** Gives a function that turns the fields which name samples, or columns of the sample table, into
+ * choices from the files that the form now has.
+ * @param {Form} form */
+export function offerSampleNames(form) {
+  /** @type {Map<string, Rows>} */
+  const tables = new Map();
+
+  /** @param {string} path
+   * @param {number} limit
+   * @returns {Promise<Rows>} */
+  async function read(path, limit) {
+    const table = tables.get(path) ?? (await get(`${path}/table`, { limit }));
+    tables.set(path, table);
+    return table;
+  }
+
+  /** @param {string[]} names of fields
+   * @param {string[]} choices */
+  function offer(names, choices) {
+    for (const field of form.fields.filter(({ param }) => names.includes(param.name))) {
+      if (`${field.param.choices ?? ""}` === `${choices}`) continue;
+      field.param = { ...field.param, choices: choices.length > 0 ? choices : undefined };
+      field.use(control(field.param, field.control.read()));
+    }
+  }
+
+  return async () => {
+    const { expression, samples } = form.values();
+    const sheet = samples && (await read(`annotations/${samples}`, Number.MAX_SAFE_INTEGER));
+    offer(NAME_COLUMNS, sheet ? columnNames(sheet).slice(1) : []);
+    if (!expression || !form.field(NAME_SAMPLES[0])) return;
+    const { column } = form.values();
+    const dataset = await read(`datasets/${expression}`, 0);
+    offer(
+      NAME_SAMPLES,
+      sheet && column ? conditions(sheet, column) : columnNames(dataset).slice(2),
+    );
+  };
+}
+
+/** @param {Rows} table */
+function columnNames(table) {
+  return table.columns.map((column) => column.name);
+}
+
+/** @param {Rows} sheet
+ * @param {string[]} columns */
+function conditions(sheet, columns) {
+  return [...new Set(sheet.rows.map((row) => columns.map((name) => row[name]).join(":")))];
+}

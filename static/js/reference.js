@@ -1,0 +1,15 @@
+/* The API's reference, in which a signed-in user can try each request. */
+import { session, url } from "./lib/api.js";
+import { loadSwagger } from "./lib/vendor.js";
+
+(await loadSwagger())({
+  url: url("openapi.json").href,
+  domNode: document.querySelector("main"),
+  validatorUrl: null,
+  showMutatedRequest: false,
+  /** @param {{headers: Record<string, string>}} request */
+  requestInterceptor(request) {
+    if (session.token()) request.headers.Authorization ??= `Bearer ${session.token()}`;
+    return request;
+  },
+});

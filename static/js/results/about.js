@@ -1,0 +1,42 @@
+/* How a result came about, and how to get it again. */
+/** @import {Job} from "../lib/types.js" */
+/** @import {Page} from "./result.js" */
+import { url } from "../lib/api.js";
+import { card, columns, heading } from "../parts/blocks.js";
+import { copyable } from "../parts/buttons.js";
+import { facts, notes } from "../parts/report.js";
+
+/** @type {Page} */
+export const about = {
+  name: "about",
+  title: "About this run",
+  async draw({ job }) {
+    const { params, inputs, seconds, machine, version, ...rest } = job.summary;
+    for (const shownElsewhere of ["kind", "seed", "tables"]) delete rest[shownElsewhere];
+    return [
+      card(heading("h2", "What was done"), notes(rest), facts(rest)),
+      columns(
+        card(heading("h2", "Parameters"), facts(params)),
+        card(heading("h2", "Time and machine"), facts({ seconds, version, ...machine })),
+      ),
+      card(heading("h2", "Inputs"), facts(inputs)),
+      repeat(job),
+    ];
+  },
+};
+
+/** The curl command that runs the job again.
+ * @param {Job} job */
+export function repeat({ kind, params }) {
+  /** @param {string} text */
+  const quote = (text) => `'${text.replaceAll("'", "'\\''")}'`;
+  const command = [
+    `curl ${quote(url("jobs").href)}`,
+    `-H "Authorization: Bearer $TOKEN"`,
+    `-d ${quote(JSON.stringify({ kind, params }))}`,
+  ];
+  return card(
+    heading("h2", "Repeat it from a script", "Set TOKEN to one from your account."),
+    copyable(command.join(" \\\n  ")),
+  );
+}

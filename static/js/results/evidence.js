@@ -1,0 +1,127 @@
+/* The page of one link: why it is believed. */
+/** @import {Row} from "../lib/types.js" */
+/** @import {Page, Result} from "./result.js" */
+import { bars } from "../figures/bars.js";
+import { logo } from "../figures/logo.js";
+import { scatter } from "../figures/scatter.js";
+import { COLOUR } from "../figures/sheet.js";
+import { label, line, number } from "../lib/format.js";
+import {
+  card,
+  columns,
+  definitions,
+  folded,
+  heading,
+  link,
+  notice,
+  numbers,
+} from "../parts/blocks.js";
+import { figure } from "../parts/figure.js";
+import { sampleNames } from "./activities.js";
+import { LINK_CELLS, targetName } from "./links.js";
+
+const SCORES = ["score", "recall", "enrichment", "correlation", "q", "stability"];
+const PART = "from_";
+
+/** @type {Page} */
+export const evidence = {
+  name: "link",
+  title: "Link",
+  under: "links",
+  async draw(result) {
+    const regulator = result.query.get("regulator") ?? "";
+    const target = result.query.get("target") ?? "";
+    const [[row], [activity], [expression], matrix] = await Promise.all([
+      result.rows("links", { regulator, target }),
+      result.rows("activities", { regulator }),
+      result.rows("expression", { target }),
+      result.rows("matrices", { regulator }),
+    ]);
+    if (!row) return [notice("This result has no such link.")];
+    return [
+      summary(result, row),
+      columns(
+        activity && expression && profile(result, row, activity, expression),
+        parts(result, row),
+      ),
+      row.site && site(result, row, matrix),
+    ];
+  },
+};
+
+/** @param {Result} result
+ * @param {Row} row */
+function summary(result, row) {
+  const verb = row.sign === "+" ? "activates" : row.sign === "-" ? "represses" : "regulates";
+  const title = [
+    link(result.address("regulator", { name: row.regulator }), row.regulator),
+    ` ${verb} `,
+    link(result.address("gene", { id: row.target }), targetName(row)),
+  ];
+  const scores = SCORES.filter((name) => row[name] != null).map((name) => ({
+    name: label(name),
+    value: number(row[name]),
+    help: result.help("links", name),
+  }));
+  const alike = row.like && `It behaves like the known targets ${row.like.replaceAll("|", ", ")}`;
+  return card(
+    heading("h2", title, line(row.product, alike), LINK_CELLS.known(row)),
+    numbers(scores),
+  );
+}
+
+/** @param {Result} result
+ * @param {Row} row
+ * @param {Row} activity
+ * @param {Row} expression */
+function profile(result, row, activity, expression) {
+  const points = sampleNames(result, "activities").map((name) => ({
+    name,
+    x: activity[name],
+    y: expression[name],
+  }));
+  return figure(
+    {
+      title: `${targetName(row)} against the activity of ${row.regulator}`,
+      sentence:
+        "Each dot is a sample. An activated gene rises to the right, and a repressed one falls.",
+      table: result.tableAddress("expression"),
+    },
+    scatter(points, `Activity of ${row.regulator}`, `Expression of ${targetName(row)} (log₂)`),
+  );
+}
+
+/** @param {Result} result
+ * @param {Row} row */
+function parts(result, row) {
+  const kinds = result
+    .columns("links")
+    .filter(({ name }) => name.startsWith(PART) && row[name] !== null)
+    .map(({ name, help }) => ({ name: label(name.slice(PART.length)), value: row[name], help }));
+  const items = kinds.map((kind) => ({
+    ...kind,
+    colour: kind.value > 0 ? COLOUR.accent : COLOUR.neutral,
+  }));
+  const frame = {
+    title: "What each kind of evidence added",
+    sentence: "The bars add up to the score. One that points left speaks against the link.",
+    table: result.tableAddress("links"),
+    footer: folded("What they are", definitions(kinds.map(({ name, help }) => [name, help]))),
+  };
+  return kinds.length > 0 && figure(frame, bars(items, { axis: "Bits" }));
+}
+
+/** @param {Result} result
+ * @param {Row} row
+ * @param {Row[]} matrix */
+function site(result, row, matrix) {
+  const place = `at ${number(row.site_position)} from the first codon, on the ${row.site_strand} strand`;
+  return figure(
+    {
+      title: `The best site for ${row.regulator} in the promoter`,
+      sentence: `The site, ${place}, is spelt out beneath the pattern that the known targets share.`,
+      table: result.tableAddress("matrices"),
+    },
+    logo(matrix, row.site),
+  );
+}

@@ -1,0 +1,63 @@
+/* A table of links, wherever one is shown. */
+/** @import {Query, Row} from "../lib/types.js" */
+/** @import {TableOptions} from "../parts/table.js" */
+/** @import {Result} from "./result.js" */
+import { signOf } from "../figures/sheet.js";
+import { address } from "../lib/address.js";
+import { send } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { inputPath } from "../lib/inputs.js";
+import { badge } from "../parts/blocks.js";
+import { button } from "../parts/buttons.js";
+import { ask } from "../parts/form.js";
+
+/** @param {Row} row */
+export function targetName(row) {
+  return `${row.target_name || row.target}`;
+}
+
+/** The target's id, where that says more than its name.
+ * @param {Row} row */
+export function targetId(row) {
+  return targetName(row) !== row.target && h("span", { class: "soft" }, ` ${row.target}`);
+}
+
+/** @type {NonNullable<TableOptions["cells"]>} */
+export const LINK_CELLS = {
+  target: (row) => [targetName(row), targetId(row)],
+  sign: ({ sign }) =>
+    h(
+      "span",
+      { class: sign === "+" || sign === "-" ? signOf(sign).text : "soft" },
+      signOf(sign).text,
+    ),
+  known: (row) => (row.known ? badge("known") : badge(row.origin === "operon" ? "operon" : "new")),
+};
+
+/** The button that stores a result's links for use in later jobs.
+ * @param {Result} result
+ * @param {() => Query} filters of the table */
+export function saveAsNetwork({ job }, filters) {
+  /** @param {Row} values */
+  async function action({ name, least_score: least, keep_known_links: keepKnown }) {
+    const query = { ...filters() };
+    delete query.sort;
+    if (keepKnown) delete query.known;
+    if (name) query.name = name;
+    if (least !== undefined) query["score.min"] = least;
+    location.assign(address(inputPath(await send("POST", `jobs/${job.id}/network`, { query }))));
+  }
+  const open = () =>
+    ask({
+      title: "Save as a network",
+      text: "The links that pass the table’s filters become a network for any later question.",
+      params: [
+        { name: "name", default: `Links of ${job.name}` },
+        { name: "least_score", type: "number", help: "Leave it empty to keep every score." },
+        { name: "keep_known_links", type: "boolean", default: true },
+      ],
+      verb: "Save",
+      action,
+    });
+  return button("Save as a network…", open, "quiet");
+}

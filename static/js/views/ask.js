@@ -1,0 +1,104 @@
+/* The form for one kind of job, which the server checks while it is being filled in. */
+/** @import {Input, Job, Kind, Values, Visit} from "../lib/types.js" */
+import { address } from "../lib/address.js";
+import { get, Problem, send } from "../lib/api.js";
+import { debounce, fill, h } from "../lib/dom.js";
+import { label, number } from "../lib/format.js";
+import { allInputs } from "../lib/inputs.js";
+import { card, folded, heading, notice, numbers, small, view } from "../parts/blocks.js";
+import { control } from "../parts/controls.js";
+import { Form } from "../parts/form.js";
+import { inputControl } from "../parts/input_control.js";
+import { facts, notes, warnings } from "../parts/report.js";
+import { likelyInputs, offerSampleNames } from "../parts/suggestions.js";
+
+const NAME = { name: "name", help: "What to call this result." };
+
+/** @param {Visit} visit */
+export default async function ask({ path: [, name], query }) {
+  /** @type {[Kind[], Input[], {items: Job[]}, Job | null]} */
+  const [kinds, inputs, history, earlier] = await Promise.all([
+    get("kinds"),
+    allInputs(),
+    get("jobs", { mine: true }),
+    query.has("from") ? get(`jobs/${Number(query.get("from"))}`) : null,
+  ]);
+  const kind = kinds.find((kind) => kind.name === name);
+  if (!kind) throw new Problem(404, { detail: "This server has no such kind of job." });
+
+  const start = earlier?.params ?? likelyInputs(kind, inputs, history.items);
+  const form = new Form([...kind.params, NAME], start, (param, value) =>
+    param.input ? inputControl(param.name, param.input, inputs, value) : control(param, value),
+  );
+  /** @param {Values} values */
+  const request = ({ name, ...params }) => ({ body: { kind: kind.name, name, params } });
+  const run = form.submit("Run", async (values) => {
+    location.assign(address(`jobs/${(await send("POST", "jobs", request(values))).id}`));
+  });
+
+  const outlook = h("div", { class: "stack", role: "status" });
+  const offerNames = offerSampleNames(form);
+  let latest = 0;
+  async function check() {
+    const turn = ++latest;
+    const missing = form.fields.filter(({ param, control }) => param.required && !control.read());
+    try {
+      await offerNames();
+      const reply =
+        missing.length > 0 || (await send("POST", "jobs/check", request(form.values())));
+      if (turn !== latest) return;
+      form.blame();
+      const names = missing.map(({ param }) => param.name).join(", ");
+      fill(outlook, names ? small(`Still needed: ${names}.`) : matches(reply.summary));
+    } catch (error) {
+      if (turn !== latest) return;
+      const culprit = form.blame(error);
+      fill(outlook, culprit && notice(`See “${label(culprit.param.name)}”.`, "warning"));
+    }
+  }
+  form.element.oninput = debounce(check);
+  fill(
+    form.element,
+    h(
+      "div",
+      { class: "with-aside" },
+      fields(form),
+      card(heading("h2", "Before you run it"), outlook, form.message, run),
+    ),
+  );
+  await check();
+  return view(heading("h1", kind.question, kind.help), form.element);
+}
+
+/** @param {Form} form */
+function fields(form) {
+  return view(
+    card(
+      heading("h2", "Data"),
+      form.grid((param) => param.input && !param.advanced),
+    ),
+    card(
+      heading("h2", "Settings"),
+      form.grid((param) => !param.input && !param.advanced),
+      folded(
+        "Advanced options",
+        form.grid((param) => param.advanced),
+      ),
+    ),
+  );
+}
+
+/** @param {Values} summary of the check */
+function matches(summary) {
+  const { matched = {}, left_out: leftOut } = summary;
+  const main = ["genes", "samples", "regulators", "links"].filter((name) => matched[name]);
+  return [
+    numbers(main.map((name) => ({ name, value: number(matched[name]) }))),
+    ...warnings(summary),
+    folded(
+      "What matched, and what did not",
+      notes(summary),
+      facts({ ...matched, left_out: leftOut }),
+    ),
+  ];
+}
