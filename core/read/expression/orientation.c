@@ -1,0 +1,168 @@
+/* The user's word comes first, then the format and the names, then the shape: genes usually
+ * outnumber samples. A wide table is judged by its values, since genes differ in level far more
+ * than samples do. */
+#include "core/read/expression/orientation.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MANY_GENES = 500 /* more columns than these outweigh "gene" in the corner */
+};
+
+static const double CLEAR_SHARE = 0.4; /* of the variance */
+static const double CLEAR_LEAD = 3;
+
+typedef struct {
+    double sum;
+    double count;
+} mean_t;
+
+static double weighted_square(mean_t mean)
+{
+    return mean.count > 0 ? mean.sum * mean.sum / mean.count : 0;
+}
+
+/* The shares of the variance that the rows' levels and the columns' levels explain. */
+static void explain_variance(const trnd_grid_t *grid, double *by_rows, double *by_columns)
+{
+    g_autofree mean_t *columns = g_new0(mean_t, grid->column_count);
+    mean_t all = {0};
+    double squares = 0;
+    *by_rows = *by_columns = 0;
+    for (size_t row = 0; row < grid->row_count; row++) {
+        mean_t mean = {0};
+        for (size_t column = 0; column < grid->column_count; column++) {
+            /* The root keeps a few huge counts from deciding. */
+            const float value = grid->rows[row].values[column];
+            if (!isnan(value)) {
+                const double root = copysignf(sqrtf(fabsf(value)), value);
+                mean = (mean_t){mean.sum + root, mean.count + 1};
+                columns[column] = (mean_t){columns[column].sum + root, columns[column].count + 1};
+                squares += root * root;
+            }
+        }
+        *by_rows += weighted_square(mean);
+        all = (mean_t){all.sum + mean.sum, all.count + mean.count};
+    }
+    for (size_t column = 0; column < grid->column_count; column++) {
+        *by_columns += weighted_square(columns[column]);
+    }
+    const double level = weighted_square(all);
+    *by_rows = (*by_rows - level) / (squares - level);
+    *by_columns = (*by_columns - level) / (squares - level);
+}
+
+static bool is_accession(const char *name)
+{
+    return trnd_field_is(name, "gsm* srr* srx* err* erx* drr* sample*") &&
+           strpbrk(name, "0123456789") != NULL;
+}
+
+static bool has_accession_rows(const trnd_grid_t *grid)
+{
+    for (size_t row = 0; row < grid->row_count; row++) {
+        if (!is_accession(grid->rows[row].id)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static int judge_by_values(const trnd_grid_t *grid, const trnd_reader_t *reader, bool *turn)
+{
+    const bool gene_corner = trnd_field_is(grid->corner, "gene* locus* probe* orf idref symbol");
+    const bool wide = grid->column_count > grid->row_count;
+    *turn = false;
+    if (gene_corner && !wide) {
+        return TRND_OK;
+    }
+    double by_rows;
+    double by_columns;
+    explain_variance(grid, &by_rows, &by_columns);
+    const bool rows_lead = by_rows > CLEAR_SHARE && by_rows > CLEAR_LEAD * by_columns;
+    const bool columns_lead = by_columns > CLEAR_SHARE && by_columns > CLEAR_LEAD * by_rows;
+    *turn = wide && columns_lead && (!gene_corner || grid->column_count > MANY_GENES);
+    if (wide && !gene_corner && !rows_lead && !columns_lead) {
+        return TRND_FAIL_FIELD(reader->error, "rows",
+                               "the %zu rows (such as \"%.40s\") may be genes, or the %zu columns "
+                               "(such as \"%.40s\"): set `rows` to genes or samples",
+                               grid->row_count, grid->rows[0].id, grid->column_count,
+                               grid->columns[0].name);
+    }
+    if (columns_lead && !*turn) {
+        trnd_report_warning(reader->report,
+                            "The columns differ in level far more than the rows do. If the rows "
+                            "are samples, set `rows` to samples.");
+    }
+    return TRND_OK;
+}
+
+static int choose(const trnd_grid_t *grid, const trnd_reader_t *reader, bool *turn)
+{
+    const char *asked = reader->options->rows;
+    if (asked != NULL && strcmp(asked, "auto") != 0) {
+        *turn = strcmp(asked, "samples") == 0;
+        return TRND_OK;
+    }
+    if (grid->genes_in_rows || !grid->named_columns || is_accession(grid->columns[0].name)) {
+        *turn = false;
+        return TRND_OK;
+    }
+    /* A corner that says "sample" may as well be the label of the header row. */
+    *turn = !grid->named_rows || has_accession_rows(grid) ||
+            (trnd_field_is(grid->corner, TRND_SAMPLE_WORDS " time* condition*") &&
+             grid->column_count > grid->row_count);
+    return *turn ? TRND_OK : judge_by_values(grid, reader, turn);
+}
+
+static int turn_grid(trnd_grid_t *grid, trnd_error_t *error)
+{
+    trnd_arena_t arena = {0};
+    trnd_grid_column_t *columns = TRND_NEW(&arena, trnd_grid_column_t, grid->row_count);
+    const trnd_matrix_t turned = trnd_matrix_new(&arena, grid->column_count, grid->row_count);
+    trnd_grid_row_t *rows = calloc(grid->column_count, sizeof *rows);
+    if (rows == NULL || arena.failed) {
+        free(rows);
+        trnd_arena_free(&arena);
+        return TRND_FAIL_MEMORY(error);
+    }
+    for (size_t gene = 0; gene < turned.rows; gene++) {
+        rows[gene] = (trnd_grid_row_t){grid->columns[gene].name, "", grid->header_line,
+                                       trnd_matrix_row(&turned, gene)};
+        for (size_t sample = 0; sample < turned.columns; sample++) {
+            rows[gene].values[sample] = grid->rows[sample].values[gene];
+        }
+    }
+    for (size_t sample = 0; sample < turned.columns; sample++) {
+        columns[sample] = (trnd_grid_column_t){grid->rows[sample].id, grid->rows[sample].line};
+    }
+    free(grid->rows);
+    trnd_arena_free(&grid->arena);
+    *grid = (trnd_grid_t){
+        .row_count = turned.rows,
+        .rows = rows,
+        .column_count = turned.columns,
+        .columns = columns,
+        .corner = grid->corner,
+        .named_rows = grid->named_columns,
+        .named_columns = grid->named_rows,
+        .turned = true,
+        .texts = grid->texts,
+        .arena = arena,
+    };
+    return TRND_OK;
+}
+
+int trnd_grid_orient(trnd_grid_t *grid, const trnd_reader_t *reader)
+{
+    bool turn;
+    const int ret = choose(grid, reader, &turn);
+    trnd_report_text(reader->report, "rows", turn ? "samples" : "genes");
+    if (ret != TRND_OK || !turn) {
+        return ret;
+    }
+    trnd_report_note(reader->report, "The rows are samples, so the table was turned.");
+    return turn_grid(grid, reader->error);
+}

@@ -1,0 +1,41 @@
+/* The readers behind trnd_input_read. Each fills the input's table, whose columns are in place, and
+ * reports the format and the sizes. */
+#ifndef TRND_READ_FORMATS_H
+#define TRND_READ_FORMATS_H
+
+#include "core/read/input.h"
+#include "core/read/text/header.h"
+
+typedef struct {
+    trnd_text_t *text;
+    trnd_records_t *records; /* NULL for GFF3 and FASTA, which are read by lines */
+    const trnd_read_options_t *options;
+    trnd_input_t *input;
+    trnd_table_t *table;   /* the input's */
+    trnd_report_t *report; /* the input's */
+    trnd_error_t *error;
+} trnd_reader_t;
+
+TRND_MUST_USE int trnd_read_expression(const trnd_reader_t *reader);
+TRND_MUST_USE int trnd_read_network(const trnd_reader_t *reader);
+TRND_MUST_USE int trnd_read_operons(const trnd_reader_t *reader);
+TRND_MUST_USE int trnd_read_genes(const trnd_reader_t *reader);
+TRND_MUST_USE int trnd_read_regulators(const trnd_reader_t *reader);
+TRND_MUST_USE int trnd_read_samples(const trnd_reader_t *reader);
+TRND_MUST_USE int trnd_read_sites(const trnd_reader_t *reader);
+TRND_MUST_USE int trnd_read_genome(const trnd_reader_t *reader);
+TRND_MUST_USE int trnd_read_model(const trnd_reader_t *reader);
+
+/* How many different texts a column holds. */
+size_t trnd_count_distinct(const trnd_table_t *table, size_t column);
+
+/* Fails if `count` is past `limit`, which is called `name`. */
+static inline TRND_MUST_USE int trnd_limit_check(size_t count, size_t limit, const char *name,
+                                                 trnd_error_t *error)
+{
+    return count > limit ? TRND_FAIL(error, TRND_ERR_LIMIT, "the file is past the limit of %zu %s",
+                                     limit, name)
+                         : TRND_OK;
+}
+
+#endif

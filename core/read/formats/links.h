@@ -1,0 +1,32 @@
+/* What all layouts of a network share: the words for signs, and adding a link to the table. */
+#ifndef TRND_READ_LINKS_H
+#define TRND_READ_LINKS_H
+
+#include "core/base/network.h"
+#include "core/read/formats/formats.h"
+
+/* A row of the network's table. NULL is "", or for the sign "?". */
+typedef struct {
+    const char *regulator;
+    const char *target;
+    const char *sign;
+    trnd_evidence_t evidence;
+    trnd_regulator_kind_t kind;
+    const char *target_name;
+    const char *regulator_genes;
+} trnd_link_row_t;
+
+TRND_MUST_USE int trnd_links_add(const trnd_reader_t *reader, const trnd_link_row_t *link);
+
+/* "+", "-", "+-" or "?" for a symbol, word or number; NULL for one that is not known. */
+const char *trnd_sign_of(const char *field);
+
+/* Looks for the header of a list: a table with a link in each row. */
+bool trnd_links_find_header(trnd_header_t *header, trnd_records_t *records);
+
+TRND_MUST_USE int trnd_links_read_list(const trnd_reader_t *reader, const trnd_header_t *header);
+
+/* A list with no header: regulator, target, and perhaps a sign or a weight. */
+TRND_MUST_USE int trnd_links_read_bare_list(const trnd_reader_t *reader, trnd_header_t *header);
+
+#endif

@@ -1,0 +1,261 @@
+/* Networks: telling the layouts apart, and those that have many links in a row. */
+#include <math.h>
+#include <string.h>
+
+#include "core/read/expression/grid.h"
+#include "core/read/formats/links.h"
+
+enum {
+    SET_TARGETS = 2 /* the first of them, in SIF and GMT */
+};
+
+/* SIF has a regulator, an interaction and targets in each row; GMT has a description in between. */
+static int read_sets(const trnd_reader_t *reader, const trnd_header_t *header, bool sif)
+{
+    trnd_header_start(header, reader->report);
+    trnd_report_text(reader->report, "format", sif ? "SIF" : "GMT");
+    const trnd_record_t *record = &reader->records->record;
+    size_t undirected = 0;
+    int ret = TRND_OK;
+    while (ret == TRND_OK && trnd_header_next(header)) {
+        const char *between = trnd_record_field(record, 1);
+        trnd_link_row_t link = {record->fields[0], .sign = sif ? trnd_sign_of(between) : NULL};
+        for (size_t column = SET_TARGETS; ret == TRND_OK && column < record->count; column++) {
+            link.target = record->fields[column];
+            if (*link.regulator != '\0' && *link.target != '\0') {
+                undirected += sif && strcmp(between, "pp") == 0;
+                ret = trnd_links_add(reader, &link);
+            }
+        }
+    }
+    if (undirected > 0) {
+        trnd_report_warning(reader->report,
+                            "%zu links are protein interactions (pp), which have no direction; "
+                            "the first name was taken as the regulator.",
+                            undirected);
+    }
+    return ret;
+}
+
+/* Whether the matrix has its regulators in rows. Genes outnumber regulators. */
+static int orient_matrix(const trnd_reader_t *reader, const trnd_grid_t *grid, bool *by_rows)
+{
+    *by_rows = trnd_field_is(grid->corner, TRND_REGULATOR_WORDS " source from");
+    if (!*by_rows && !trnd_field_is(grid->corner, "gene* target* locus*")) {
+        *by_rows = grid->row_count < grid->column_count;
+        if (grid->row_count == grid->column_count) {
+            return TRND_FAIL(reader->error, TRND_ERR_INPUT,
+                             "the matrix is square, so either side may be the regulators: write "
+                             "\"regulator\" or \"target\" above the first column");
+        }
+    }
+    trnd_report_note(reader->report, "The regulators are the matrix's %s.",
+                     *by_rows ? "rows" : "columns");
+    return TRND_OK;
+}
+
+static int add_matrix(const trnd_reader_t *reader, const trnd_grid_t *grid)
+{
+    size_t zeros = 0;
+    size_t others = 0; /* than 0, 1 and -1 */
+    bool has_signs = false;
+    for (size_t row = 0; row < grid->row_count; row++) {
+        for (size_t column = 0; column < grid->column_count; column++) {
+            const float value = grid->rows[row].values[column];
+            zeros += value == 0 || isnan(value);
+            others += fabsf(value) > 0 && fabsf(value) != 1;
+            has_signs |= value < 0;
+        }
+    }
+    if (others > zeros) {
+        return TRND_FAIL(reader->error, TRND_ERR_INPUT,
+                         "this file looks like an expression table, but a network is needed here: "
+                         "a list with the columns regulator and target, or a matrix that is "
+                         "mostly 0");
+    }
+    bool by_rows;
+    int ret = orient_matrix(reader, grid, &by_rows);
+    for (size_t row = 0; row < grid->row_count; row++) {
+        for (size_t column = 0; ret == TRND_OK && column < grid->column_count; column++) {
+            const float value = grid->rows[row].values[column];
+            const char *names[] = {grid->columns[column].name, grid->rows[row].id};
+            if (fabsf(value) > 0) {
+                ret = trnd_links_add(reader,
+                                     &(trnd_link_row_t){names[by_rows], names[!by_rows],
+                                                        .sign = trnd_sign_text(has_signs * value)});
+            }
+        }
+    }
+    return ret;
+}
+
+static int read_matrix(const trnd_reader_t *reader)
+{
+    trnd_grid_t grid;
+    int ret = trnd_grid_read(&grid, reader);
+    if (ret == TRND_OK && (!grid.named_rows || !grid.named_columns)) {
+        ret = TRND_FAIL(reader->error, TRND_ERR_INPUT,
+                        "a network as a matrix needs names for its rows and its columns");
+    }
+    if (ret == TRND_OK) {
+        trnd_report_text(reader->report, "format", "matrix");
+        ret = add_matrix(reader, &grid);
+    }
+    trnd_grid_free(&grid);
+    return ret;
+}
+
+static bool is_sign(const char *field)
+{
+    return trnd_sign_of(field) != NULL;
+}
+
+static bool is_interaction(const char *field)
+{
+    return *field != '\0' && is_sign(field) && !trnd_field_is(field, "na nan none null") &&
+           strchr(field, ' ') == strrchr(field, ' ');
+}
+
+static bool is_description(const char *field)
+{
+    return trnd_field_is_missing(field) || strpbrk(field, " /") != NULL;
+}
+
+static bool is_value(const char *field)
+{
+    return *field == '\0' || trnd_field_is_number(field) || strcmp(field, "NA") == 0;
+}
+
+static bool is_ragged(const trnd_header_t *header)
+{
+    const trnd_records_t *records = header->records;
+    size_t shortest = SIZE_MAX;
+    size_t longest = 0;
+    for (size_t i = header->first_data; i < records->head_count; i++) {
+        shortest = MIN(shortest, trnd_record_extent(&records->head[i]));
+        longest = MAX(longest, trnd_record_extent(&records->head[i]));
+    }
+    return longest > shortest && longest > SET_TARGETS + 2;
+}
+
+/* With no header to go by, the second and third columns show the layout. */
+static int read_unnamed(const trnd_reader_t *reader, trnd_header_t *header)
+{
+    const size_t width = reader->records->filled_width;
+    const bool numbered = trnd_header_mostly(header, 0, trnd_field_is_index);
+    const bool sets = trnd_header_unique(header, 0) && width > SET_TARGETS;
+    if (!numbered && trnd_header_mostly(header, 1, is_value) &&
+        trnd_header_mostly(header, 2, is_value)) {
+        return read_matrix(reader);
+    }
+    if (!numbered && width > SET_TARGETS && trnd_header_mostly(header, 1, is_interaction)) {
+        return read_sets(reader, header, true);
+    }
+    if (sets && is_ragged(header)) {
+        return read_sets(reader, header, false);
+    }
+    if (!numbered && width > 1 && trnd_header_mostly(header, 2, is_sign)) {
+        return trnd_links_read_bare_list(reader, header);
+    }
+    if (sets && trnd_header_mostly(header, 1, is_description)) {
+        return read_sets(reader, header, false);
+    }
+    return trnd_header_fail(header, "the columns regulator and target", reader->error);
+}
+
+/* A regulator is of one kind, though only some of its rows may say which. */
+static void spread_kinds(trnd_table_t *table)
+{
+    int64_t texts[TRND_MOLECULE + 1];
+    for (int kind = 0; kind <= TRND_MOLECULE; kind++) {
+        texts[kind] = trnd_names_add(&table->texts, trnd_regulator_kind_names[kind]);
+    }
+    g_autofree uint8_t *kinds = g_new0(uint8_t, table->texts.count);
+    for (size_t row = 0; row < table->row_count; row++) {
+        const trnd_cell_t *cells = trnd_table_row(table, row);
+        uint8_t *kept = &kinds[cells[TRND_NETWORK_REGULATOR].integer];
+        for (uint8_t kind = *kept; kind <= TRND_MOLECULE; kind++) {
+            *kept = cells[TRND_NETWORK_KIND].integer == texts[kind] ? kind : *kept;
+        }
+    }
+    for (size_t row = 0; row < table->row_count; row++) {
+        trnd_cell_t *cells = trnd_table_row(table, row);
+        cells[TRND_NETWORK_KIND].integer = texts[kinds[cells[TRND_NETWORK_REGULATOR].integer]];
+    }
+}
+
+/* Reports how many rows have each of `texts` in a column, under "PREFIX.KEY". */
+static void report_tally(const trnd_reader_t *reader, size_t column, const char *prefix,
+                         const char *const *texts, const char *const *keys)
+{
+    for (size_t i = 0; texts[i] != NULL; i++) {
+        const uint32_t text = trnd_names_find(&reader->table->texts, texts[i]);
+        size_t count = 0;
+        for (size_t row = 0; text != TRND_NONE && row < reader->table->row_count; row++) {
+            count += trnd_table_integer(reader->table, row, column) == text;
+        }
+        g_autofree char *key = g_strconcat(prefix, ".", keys[i], NULL);
+        if (count > 0) {
+            trnd_report_count(reader->report, key, count);
+        }
+    }
+}
+
+static int compare_pairs(const void *a, const void *b)
+{
+    return (*(const uint64_t *)a > *(const uint64_t *)b) -
+           (*(const uint64_t *)a < *(const uint64_t *)b);
+}
+
+static int report_network(const trnd_reader_t *reader)
+{
+    const trnd_table_t *table = reader->table;
+    trnd_arena_t arena = {0};
+    uint64_t *pairs = TRND_NEW(&arena, uint64_t, table->row_count);
+    const int ret = trnd_arena_check(&arena, reader->error);
+    if (ret != TRND_OK) {
+        return ret;
+    }
+    for (size_t row = 0; row < table->row_count; row++) {
+        pairs[row] = (uint64_t)trnd_table_integer(table, row, TRND_NETWORK_REGULATOR) << 32 |
+                     (uint64_t)trnd_table_integer(table, row, TRND_NETWORK_TARGET);
+    }
+    qsort(pairs, table->row_count, sizeof *pairs, compare_pairs);
+    size_t repeats = 0;
+    for (size_t row = 1; row < table->row_count; row++) {
+        repeats += pairs[row] == pairs[row - 1];
+    }
+    trnd_arena_free(&arena);
+
+    trnd_report_t *report = reader->report;
+    trnd_report_count(report, "links", table->row_count - repeats);
+    trnd_report_count(report, "regulators", trnd_count_distinct(table, TRND_NETWORK_REGULATOR));
+    trnd_report_count(report, "targets", trnd_count_distinct(table, TRND_NETWORK_TARGET));
+    trnd_report_count(report, "rows", table->row_count);
+    report_tally(reader, TRND_NETWORK_SIGN, "signs", (const char *[]){"+", "-", "+-", "?", NULL},
+                 (const char *[]){"activating", "repressing", "dual", "unknown"});
+    report_tally(reader, TRND_NETWORK_EVIDENCE, "evidence", trnd_evidence_names,
+                 trnd_evidence_names);
+    report_tally(reader, TRND_NETWORK_KIND, "kinds", trnd_regulator_kind_names,
+                 trnd_regulator_kind_names);
+    if (repeats > 0) {
+        trnd_report_note(report,
+                         "Rows that repeat a pair: %zu. A pair counts once, with no sign if its "
+                         "rows disagree.",
+                         repeats);
+    }
+    return TRND_OK;
+}
+
+int trnd_read_network(const trnd_reader_t *reader)
+{
+    trnd_header_t header;
+    int ret = trnd_links_find_header(&header, reader->records)
+                  ? trnd_links_read_list(reader, &header)
+                  : read_unnamed(reader, &header);
+    if (ret == TRND_OK) {
+        spread_kinds(reader->table);
+        ret = report_network(reader);
+    }
+    return ret;
+}

@@ -1,0 +1,58 @@
+/* What the text of one field means: a known word, a missing value, a number or a list. */
+#ifndef TRND_READ_FIELD_H
+#define TRND_READ_FIELD_H
+
+#include <glib.h>
+#include <stdbool.h>
+
+#include "core/base/names.h"
+
+/* How a file writes numbers. */
+typedef struct {
+    char point;   /* '.' or ',' */
+    bool grouped; /* the other of the two may stand between thousands */
+} trnd_notation_t;
+
+#define TRND_PLAIN_NOTATION ((trnd_notation_t){'.', false})
+
+/* Strips padding, and the guards that keep a name from being a formula or date in a spreadsheet.
+ * Returns where the text now starts. */
+char *trnd_field_clean(char *field);
+
+/* The place, from 0, of the first of `words` that the field spells; TRND_NONE if there is none.
+ * `words` has spaces between its words. Only letters and digits count, in either case, and not a
+ * number such as "2)" in front. A word may start or end with '*'; "_" is a field with neither. */
+uint32_t trnd_field_rank(const char *field, const char *words);
+
+static inline bool trnd_field_is(const char *field, const char *words)
+{
+    return trnd_field_rank(field, words) != TRND_NONE;
+}
+
+/* Empty, or one of the ways in which programs and people write "no value". */
+bool trnd_field_is_missing(const char *field);
+
+/* Whether the field is a number, which may be infinite. */
+bool trnd_field_number(const char *field, trnd_notation_t notation, double *value);
+
+/* Whether it is a number in any notation. */
+bool trnd_field_is_number(const char *field);
+
+/* Whether it is all digits. */
+bool trnd_field_is_index(const char *field);
+
+/* Adds the items of a list, with commas, semicolons or bars between them, to `items`. */
+void trnd_field_split(const char *field, trnd_names_t *items);
+
+/* The items in order of name, as a table keeps a list. The caller frees it. */
+char *trnd_field_join(const trnd_names_t *items);
+
+/* Splits and joins. */
+char *trnd_field_list(const char *field);
+
+static inline const char *trnd_field_or(const char *field, const char *otherwise)
+{
+    return *field != '\0' ? field : otherwise;
+}
+
+#endif

@@ -1,0 +1,339 @@
+#include "core/read/text/records.h"
+
+#include <string.h>
+
+enum {
+    HEAD_BYTES = 64 << 10,
+    FEWEST_HEAD_RECORDS = 20, /* however long they are */
+    PREAMBLE_LINES = 200,
+    LONGEST_RECORD = 200, /* lines */
+    MOST_FIELDS = 1 << 20,
+    CHUNK = 4096,
+};
+
+/* In order of preference. A ragged one may split lines into any number of fields, as in SIF. */
+static const struct {
+    char delimiter;
+    bool ragged;
+    const char *format;
+} dialects[] = {
+    {'\t', true, "TSV"},
+    {';', false, "CSV with semicolons"},
+    {',', false, "CSV"},
+    {'|', false, "text with bars"},
+    {' ', true, "text with spaces"},
+};
+
+size_t trnd_record_extent(const trnd_record_t *record)
+{
+    size_t extent = record->count;
+    while (extent > 0 && *record->fields[extent - 1] == '\0') {
+        extent--;
+    }
+    return extent;
+}
+
+size_t trnd_record_filled(const trnd_record_t *record)
+{
+    size_t filled = 0;
+    for (size_t column = 0; column < record->count; column++) {
+        filled += *record->fields[column] != '\0';
+    }
+    return filled;
+}
+
+bool trnd_record_equal(const trnd_record_t *a, const trnd_record_t *b)
+{
+    for (size_t column = 0; column < MAX(a->count, b->count); column++) {
+        if (strcmp(trnd_record_field(a, column), trnd_record_field(b, column)) != 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Splitting */
+
+static void end_field(void *field, size_t length, void *shared)
+{
+    trnd_records_t *records = shared;
+    /* Spaces line columns up, so a run of them is one delimiter. */
+    if ((length > 0 || records->delimiter != ' ') && records->fields->len < MOST_FIELDS) {
+        char *copy = g_string_chunk_insert_len(records->field_texts, field, (gssize)length);
+        g_ptr_array_add(records->fields, trnd_field_clean(copy));
+    }
+}
+
+static void end_record(int terminator, void *shared)
+{
+    (void)terminator;
+    ((trnd_records_t *)shared)->record_ended = true;
+}
+
+static void feed_line(trnd_records_t *records, const char *line, size_t length)
+{
+    if (csv_parse(&records->parser, line, length, end_field, end_record, records) != length ||
+        csv_parse(&records->parser, "\n", 1, end_field, end_record, records) != 1) {
+        (void)TRND_FAIL_MEMORY(&records->text->failure);
+    }
+    records->record.fields = (const char **)records->fields->pdata;
+    records->record.count = records->fields->len;
+}
+
+/* Starts a record, and returns whether this line is all of it. */
+static bool split_line(trnd_records_t *records, const char *line, size_t length)
+{
+    csv_fini(&records->parser, NULL, NULL, NULL);
+    csv_set_delim(&records->parser, (unsigned char)records->delimiter);
+    g_ptr_array_set_size(records->fields, 0);
+    g_string_chunk_clear(records->field_texts);
+    records->record_ended = false;
+    records->record.line = records->text->line_number;
+    feed_line(records, line, length);
+    return records->record_ended;
+}
+
+/* Whether a field with line breaks is really several rows between two stray quotes. */
+static bool swallows_rows(const trnd_records_t *records)
+{
+    for (size_t column = 0; column < records->record.count; column++) {
+        size_t delimiters = 0;
+        const char *field = records->record.fields[column];
+        for (const char *at = field; *at != '\0'; at++) {
+            delimiters += *at == records->delimiter;
+        }
+        if (delimiters + 1 >= records->width && delimiters > 0 && strchr(field, '\n') != NULL) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void trnd_records_split(trnd_records_t *records)
+{
+    trnd_text_t *text = records->text;
+    if (split_line(records, text->line, text->length)) {
+        return;
+    }
+    for (int i = 0; i < LONGEST_RECORD && !records->record_ended && trnd_text_next(text); i++) {
+        feed_line(records, text->line, text->length);
+    }
+    if (text->failure.code == TRND_OK && (!records->record_ended || swallows_rows(records))) {
+        (void)TRND_FAIL_LINE(&text->failure, records->record.line, 0,
+                             "a quotation mark opens a field and is not closed: remove it");
+    }
+}
+
+const char *trnd_records_split_first(trnd_records_t *records, size_t count)
+{
+    const char *line = records->text->line;
+    const char *rest = line;
+    for (size_t i = 0; i < count; i++) {
+        rest = strchr(rest, records->delimiter);
+        if (rest++ == NULL) {
+            return NULL;
+        }
+    }
+    const bool whole = split_line(records, line, (size_t)(rest - line) - (count > 0));
+    return count == 0 || (whole && records->record.count == count) ? rest : NULL;
+}
+
+/* Lines */
+
+/* GEO marks its notes with ! and ^. A spreadsheet puts a comment with a comma into quotes. */
+static const char *comment_start(const char *line)
+{
+    line += strspn(line, " ");
+    line += *line == '"';
+    return *line != '\0' && strchr("#!^", *line) != NULL ? line : NULL;
+}
+
+static bool is_blank(const char *line)
+{
+    return line[strspn(line, " \t,;\"\x1a")] == '\0';
+}
+
+bool trnd_records_next_line(trnd_records_t *records)
+{
+    while (trnd_text_next(records->text)) {
+        if (comment_start(records->text->line) == NULL && !is_blank(records->text->line)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool trnd_records_next(trnd_records_t *records)
+{
+    while (trnd_records_next_line(records)) {
+        trnd_records_split(records);
+        if (trnd_record_extent(&records->record) > 0) {
+            return records->text->failure.code == TRND_OK;
+        }
+    }
+    return false;
+}
+
+void trnd_records_seek(trnd_records_t *records, size_t line)
+{
+    trnd_text_rewind(records->text);
+    while (records->text->line_number + 1 < line && trnd_text_next(records->text)) {
+    }
+}
+
+/* The head */
+
+static bool head_has_room(size_t count, size_t bytes)
+{
+    return count < FEWEST_HEAD_RECORDS || (count < TRND_HEAD_RECORDS && bytes < HEAD_BYTES);
+}
+
+/* The commonest width above 1, the wider of equals; `*votes` is how often it stands. */
+static size_t usual_width(const size_t *widths, size_t count, size_t *votes)
+{
+    size_t usual = 1;
+    *votes = 0;
+    for (size_t i = 0; i < count; i++) {
+        size_t same = 0;
+        for (size_t j = 0; j < count; j++) {
+            same += widths[i] > 1 && widths[j] == widths[i];
+        }
+        if (same > *votes || (same > 0 && same == *votes && widths[i] > usual)) {
+            usual = widths[i];
+            *votes = same;
+        }
+    }
+    return usual;
+}
+
+/* How many of the first `*count` lines the current delimiter splits alike. */
+static size_t count_votes(trnd_records_t *records, bool ragged, size_t *count)
+{
+    size_t widths[TRND_HEAD_RECORDS];
+    trnd_text_t *text = records->text;
+    trnd_text_rewind(text);
+    *count = 0;
+    for (size_t bytes = 0; head_has_room(*count, bytes) && trnd_records_next_line(records);) {
+        split_line(records, text->line, text->length);
+        widths[(*count)++] = ragged ? MIN(records->record.count, 2) : records->record.count;
+        bytes += text->length;
+    }
+    size_t votes;
+    usual_width(widths, *count, &votes);
+    return votes;
+}
+
+/* Tabs are never part of a text, so they win if half the lines have one. Spaces often are, so
+ * they count only where nothing else does. With no winner there is one column. */
+static char choose_delimiter(trnd_records_t *records)
+{
+    char best = '\t';
+    size_t most = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(dialects); i++) {
+        size_t lines;
+        records->delimiter = dialects[i].delimiter;
+        const size_t votes = count_votes(records, dialects[i].ragged, &lines);
+        if (dialects[i].ragged && most == 0 && 2 * votes >= lines) {
+            return records->delimiter;
+        }
+        if (!dialects[i].ragged && votes > most && 3 * votes >= lines) {
+            best = records->delimiter;
+            most = votes;
+        }
+    }
+    return best;
+}
+
+static trnd_record_t keep_record(trnd_records_t *records)
+{
+    trnd_record_t kept = records->record;
+    kept.fields = g_new(const char *, kept.count);
+    for (size_t column = 0; column < kept.count; column++) {
+        kept.fields[column] =
+            g_string_chunk_insert(records->head_texts, records->record.fields[column]);
+    }
+    return kept;
+}
+
+static void read_preamble(trnd_records_t *records)
+{
+    trnd_text_t *text = records->text;
+    g_autoptr(GString) last = g_string_new(NULL);
+    trnd_text_rewind(text);
+    while (trnd_text_next(text) && (comment_start(text->line) != NULL || is_blank(text->line))) {
+        const char *comment = comment_start(text->line);
+        if (comment != NULL && records->preamble->len < PREAMBLE_LINES) {
+            g_ptr_array_add(records->preamble, g_string_chunk_insert(records->head_texts, comment));
+        }
+        if (comment != NULL && *comment == '#') {
+            g_string_assign(last, text->line);
+            g_string_erase(last, comment - text->line, (gssize)strspn(comment, "#"));
+        }
+    }
+    split_line(records, last->str, last->len);
+    records->remark = keep_record(records);
+}
+
+static void read_head(trnd_records_t *records)
+{
+    size_t widths[TRND_HEAD_RECORDS];
+    trnd_text_rewind(records->text);
+    for (size_t bytes = 0;
+         head_has_room(records->head_count, bytes) && trnd_records_next(records);) {
+        widths[records->head_count] = records->record.count;
+        records->head[records->head_count++] = keep_record(records);
+        bytes += records->text->length;
+    }
+    size_t votes;
+    records->width = usual_width(widths, records->head_count, &votes);
+    if (4 * votes < records->head_count) {
+        records->width = MIN(records->width, records->head[records->head_count / 2].count);
+    }
+    for (size_t i = 0; i < records->head_count; i++) {
+        if (records->head[i].count == records->width) {
+            records->filled_width =
+                MAX(records->filled_width, trnd_record_extent(&records->head[i]));
+        }
+    }
+}
+
+int trnd_records_open(trnd_records_t *records, trnd_text_t *text, trnd_error_t *error)
+{
+    *records = (trnd_records_t){
+        .text = text,
+        .width = MOST_FIELDS,
+        .preamble = g_ptr_array_new(),
+        .fields = g_ptr_array_new(),
+        .field_texts = g_string_chunk_new(CHUNK),
+        .head_texts = g_string_chunk_new(CHUNK),
+    };
+    csv_init(&records->parser, CSV_APPEND_NULL);
+    csv_set_blk_size(&records->parser, HEAD_BYTES);
+    records->delimiter = choose_delimiter(records);
+    read_preamble(records);
+    read_head(records);
+    return records->head_count > 0 ? TRND_OK
+                                   : TRND_FAIL(error, TRND_ERR_INPUT, "the file holds no data");
+}
+
+const char *trnd_records_format(const trnd_records_t *records)
+{
+    size_t i = 0;
+    while (dialects[i].delimiter != records->delimiter) {
+        i++;
+    }
+    return records->width > 1 ? dialects[i].format : "list";
+}
+
+void trnd_records_close(trnd_records_t *records)
+{
+    for (size_t i = 0; i < records->head_count; i++) {
+        g_free(records->head[i].fields);
+    }
+    g_free(records->remark.fields);
+    csv_free(&records->parser);
+    g_ptr_array_unref(records->preamble);
+    g_ptr_array_unref(records->fields);
+    g_string_chunk_free(records->field_texts);
+    g_string_chunk_free(records->head_texts);
+}

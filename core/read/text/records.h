@@ -1,0 +1,81 @@
+/* Delimited text as records of fields, through libcsv. Comments and blank rows are passed over.
+ *
+ * Opening reads the first records into `head`, from which the delimiter is chosen and a format can
+ * work out its layout. It then seeks to where its data starts, and streams the rest. A failure ends
+ * the records and stays in the text (text.h).
+ */
+#ifndef TRND_READ_RECORDS_H
+#define TRND_READ_RECORDS_H
+
+#include <csv.h>
+
+#include "core/read/text/field.h"
+#include "core/read/text/text.h"
+
+enum {
+    TRND_HEAD_RECORDS = 100
+};
+
+typedef struct {
+    const char **fields; /* cleaned (field.h) */
+    size_t count;
+    size_t line; /* where it starts */
+} trnd_record_t;
+
+typedef struct {
+    trnd_text_t *text;
+    char delimiter;
+    trnd_record_t record; /* the current one; valid until the next */
+
+    trnd_record_t head[TRND_HEAD_RECORDS];
+    size_t head_count;    /* at least 1 */
+    size_t width;         /* the usual count of fields in the head */
+    size_t filled_width;  /* the same without columns at the end that are always empty */
+    GPtrArray *preamble;  /* the first comments before the head, whole */
+    trnd_record_t remark; /* the last comment before it, split: it may be a header */
+
+    struct csv_parser parser;
+    GPtrArray *fields;
+    GStringChunk *field_texts;
+    GStringChunk *head_texts;
+    bool record_ended;
+} trnd_records_t;
+
+/* Close the records whatever the outcome. */
+TRND_MUST_USE int trnd_records_open(trnd_records_t *records, trnd_text_t *text,
+                                    trnd_error_t *error);
+
+/* Makes the record that starts at or after `line` the next. */
+void trnd_records_seek(trnd_records_t *records, size_t line);
+
+/* Moves to the next record; false at the end. */
+bool trnd_records_next(trnd_records_t *records);
+
+/* The two halves of trnd_records_next, for a reader with a quicker way through most lines. */
+bool trnd_records_next_line(trnd_records_t *records);
+void trnd_records_split(trnd_records_t *records);
+
+/* Splits only the line's first `count` fields, and returns the text after their last delimiter.
+ * NULL if that takes more than counting delimiters. */
+const char *trnd_records_split_first(trnd_records_t *records, size_t count);
+
+/* "TSV", "CSV" and so on. */
+const char *trnd_records_format(const trnd_records_t *records);
+
+void trnd_records_close(trnd_records_t *records);
+
+/* "" past the record's end, and so for the column TRND_NONE. */
+static inline const char *trnd_record_field(const trnd_record_t *record, size_t column)
+{
+    return column < record->count ? record->fields[column] : "";
+}
+
+/* The count of fields up to the last that is not empty. */
+size_t trnd_record_extent(const trnd_record_t *record);
+
+/* The count of fields that are not empty. */
+size_t trnd_record_filled(const trnd_record_t *record);
+
+bool trnd_record_equal(const trnd_record_t *a, const trnd_record_t *b);
+
+#endif
