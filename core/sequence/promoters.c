@@ -1,0 +1,134 @@
+#include "core/sequence/promoters.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    WIDEST_GAP = 50 /* between two genes that are taken to be transcribed together */
+};
+
+static bool on_one_strand(const trnd_place_t *a, const trnd_place_t *b)
+{
+    return a->contig == b->contig && a->strand == b->strand;
+}
+
+/* The short way round a circle, so that an operon may span the origin. */
+static bool is_upstream(const trnd_place_t *a, const trnd_place_t *b)
+{
+    const int64_t ahead = (b->at - a->at) * a->strand;
+    const bool wraps = a->contig->circular && 2 * ABS(ahead) > a->contig->length;
+    return wraps ? ahead < 0 : ahead > 0;
+}
+
+uint32_t trnd_operon_leader(const trnd_genome_t *genome, size_t operon)
+{
+    const trnd_operon_t *members = &genome->study->operons[operon];
+    uint32_t leader = TRND_NONE;
+    for (size_t i = 0; i < members->gene_count; i++) {
+        const trnd_place_t *start = &genome->starts[members->genes[i]];
+        if (start->contig != NULL &&
+            (leader == TRND_NONE || (on_one_strand(start, &genome->starts[leader]) &&
+                                     is_upstream(start, &genome->starts[leader])))) {
+            leader = members->genes[i];
+        }
+    }
+    return leader;
+}
+
+static int compare_places(const void *left, const void *right)
+{
+    const trnd_gene_t *a = *(const trnd_gene_t *const *)left;
+    const trnd_gene_t *b = *(const trnd_gene_t *const *)right;
+    const int64_t keys[] = {strcmp(a->contig, b->contig), a->strand - b->strand,
+                            (a->start - b->start) * a->strand, a->end - b->end};
+    size_t key = 0;
+    while (key + 1 < G_N_ELEMENTS(keys) && keys[key] == 0) {
+        key++;
+    }
+    return (keys[key] > 0) - (keys[key] < 0);
+}
+
+static bool follows_closely(const trnd_gene_t *gene, const trnd_gene_t *before)
+{
+    const int64_t gap = gene->strand > 0 ? gene->start - before->end : before->start - gene->end;
+    return gene->strand == before->strand && strcmp(gene->contig, before->contig) == 0 &&
+           gap <= WIDEST_GAP;
+}
+
+/* Lists the genes that have a place, each strand in its own direction, and beside each the gene
+ * that leads it. Returns how many there are. */
+static size_t list_leaders(const trnd_genome_t *genome, const trnd_gene_t **genes,
+                           uint32_t *leaders, uint32_t *leader_of_operon)
+{
+    const trnd_study_t *study = genome->study;
+    size_t count = 0;
+    for (size_t g = 0; g < study->gene_count; g++) {
+        if (genome->starts[g].contig != NULL) {
+            genes[count++] = &study->genes[g];
+        }
+    }
+    qsort(genes, count, sizeof *genes, compare_places);
+    for (size_t operon = 0; operon < study->operon_count; operon++) {
+        leader_of_operon[operon] = trnd_operon_leader(genome, operon);
+    }
+    for (size_t i = 0; i < count; i++) {
+        const bool joined =
+            study->inputs.operons == NULL && i > 0 && follows_closely(genes[i], genes[i - 1]);
+        leaders[i] =
+            joined ? leaders[i - 1] : leader_of_operon[study->operon_of[genes[i] - study->genes]];
+    }
+    return count;
+}
+
+int trnd_operon_starts(const trnd_genome_t *genome, const trnd_study_t *study, trnd_place_t *starts,
+                       trnd_error_t *error)
+{
+    trnd_arena_t arena = {0};
+    const trnd_gene_t **genes = TRND_NEW(&arena, const trnd_gene_t *, genome->study->gene_count);
+    uint32_t *leaders = TRND_NEW(&arena, uint32_t, genome->study->gene_count);
+    uint32_t *leader_of_operon = TRND_NEW(&arena, uint32_t, genome->study->operon_count);
+    const int ret = trnd_arena_check(&arena, error);
+    if (ret == TRND_OK) {
+        const size_t count = list_leaders(genome, genes, leaders, leader_of_operon);
+        memset(starts, 0, study->operon_count * sizeof *starts);
+        /* The two studies may spell a gene differently, but they agree on its place. */
+        for (size_t g = 0; g < study->gene_count; g++) {
+            const trnd_gene_t *gene = &study->genes[g];
+            const trnd_gene_t **found = bsearch(&gene, genes, count, sizeof *genes, compare_places);
+            if (found != NULL) {
+                starts[study->operon_of[g]] = genome->starts[leaders[found - genes]];
+            }
+        }
+    }
+    trnd_arena_free(&arena);
+    return ret;
+}
+
+int trnd_promoters_init(trnd_promoters_t *promoters, const trnd_place_t *starts, size_t count,
+                        size_t upstream, size_t downstream, trnd_arena_t *arena,
+                        trnd_error_t *error)
+{
+    const size_t length = upstream + downstream;
+    *promoters = (trnd_promoters_t){count, starts, upstream, length, NULL, {0}};
+    promoters->bases = TRND_NEW(arena, uint8_t, count * length);
+    const int ret = trnd_arena_check(arena, error);
+    if (ret != TRND_OK) {
+        return ret;
+    }
+
+    memset(promoters->bases, TRND_NO_BASE, count * length);
+    size_t seen[TRND_BASES + 1] = {1, 1, 1, 1}; /* no base may have a share of 0 */
+    for (size_t p = 0; p < count; p++) {
+        for (size_t i = 0; i < length && starts[p].contig != NULL; i++) {
+            const uint8_t base = trnd_place_base(&starts[p], (int64_t)i - (int64_t)upstream);
+            promoters->bases[p * length + i] = base;
+            seen[base]++;
+        }
+    }
+    const size_t total = seen[0] + seen[1] + seen[2] + seen[3];
+    for (uint8_t base = 0; base < TRND_BASES; base++) {
+        promoters->background[base] =
+            (double)(seen[base] + seen[trnd_base_complement(base)]) / (double)(2 * total);
+    }
+    return TRND_OK;
+}
