@@ -17,12 +17,14 @@ typedef struct {
     trnd_shape_t shape;
     trnd_profile_t bits; /* log odds against the promoters' background */
     /* The log odds, in bits, that the promoters share such sites rather than none. It has paid for
-     * the matrix's freedom, so for promoters drawn at random it is rarely above 0. */
+     * the matrix's freedom, so for promoters drawn at random it rarely reaches TRND_CLEAR_SUPPORT.
+     */
     float support;
 } trnd_candidate_t;
 
 enum {
-    TRND_FINALISTS = 5
+    TRND_FINALISTS = 5,
+    TRND_CLEAR_SUPPORT = 0,
 };
 
 typedef struct {

@@ -86,19 +86,6 @@ void trnd_pattern_consensus(const trnd_pattern_t *pattern, char text[TRND_SITE_M
     text[pattern->width] = '\0';
 }
 
-trnd_pattern_t trnd_pattern_reverse(const trnd_pattern_t *pattern)
-{
-    trnd_pattern_t reverse = *pattern;
-    for (size_t i = 0; i < pattern->width; i++) {
-        for (uint8_t base = 0; base < TRND_BASES; base++) {
-            const size_t opposite = pattern->width - 1 - i;
-            reverse.shares[i][base] = pattern->shares[opposite][trnd_base_complement(base)];
-            reverse.costs[i][base] = pattern->costs[opposite][trnd_base_complement(base)];
-        }
-    }
-    return reverse;
-}
-
 void trnd_pattern_p_values(const trnd_pattern_t *pattern, size_t most, double *p)
 {
     /* With no position yet, everything costs 0. Going down, each sum reads only old values. */
@@ -119,7 +106,8 @@ void trnd_pattern_p_values(const trnd_pattern_t *pattern, size_t most, double *p
     }
 }
 
-double trnd_shares_bits(const float shares[TRND_BASES])
+/* 0 if any base will do, 2 if only one. */
+static double logo_height(const float shares[TRND_BASES])
 {
     double bits = 2;
     for (size_t base = 0; base < TRND_BASES; base++) {
@@ -146,6 +134,6 @@ void trnd_pattern_tabulate(const trnd_pattern_t *pattern, const char *regulator,
         const float *shares = pattern->shares[i];
         TRND_TABLE_ADD(table, {.text = regulator}, {.integer = (int64_t)i + 1}, {.real = shares[0]},
                        {.real = shares[1]}, {.real = shares[2]}, {.real = shares[3]},
-                       {.real = trnd_shares_bits(shares)});
+                       {.real = logo_height(shares)});
     }
 }

@@ -10,8 +10,7 @@
 #include "core/sequence/bases.h"
 
 enum {
-    TRND_SITE_MOST_BASES = 64,
-    TRND_PATTERN_COSTS = TRND_SITE_MOST_BASES * UINT8_MAX + 1, /* any match costs less */
+    TRND_SITE_MOST_BASES = 64
 };
 
 typedef struct trnd_pattern {
@@ -35,9 +34,6 @@ TRND_MUST_USE int trnd_pattern_parse(trnd_pattern_t *pattern, const char *consen
 /* The pattern in IUPAC codes. */
 void trnd_pattern_consensus(const trnd_pattern_t *pattern, char text[TRND_SITE_MOST_BASES + 1]);
 
-/* The pattern as the other strand reads it. */
-trnd_pattern_t trnd_pattern_reverse(const trnd_pattern_t *pattern);
-
 /* Sets p[cost], for each cost up to `most`, to the chance that random bases cost no more. */
 void trnd_pattern_p_values(const trnd_pattern_t *pattern, size_t most, double *p);
 
@@ -45,9 +41,6 @@ static inline double trnd_pattern_score(const trnd_pattern_t *pattern, size_t co
 {
     return pattern->best_score - pattern->step * (double)cost;
 }
-
-/* The height of a position in a logo: 0 if any base will do, 2 if only one. */
-double trnd_shares_bits(const float shares[TRND_BASES]);
 
 /* The columns of a table of matrices, with a row for each position of each: what a logo needs. */
 extern const trnd_column_t trnd_pattern_columns[];

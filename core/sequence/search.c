@@ -13,7 +13,7 @@ enum {
     NO_MATCH = 1 << 15, /* a bit above every cost */
 };
 
-/* The better strand at each place of one promoter. */
+/* The cost at each place of one promoter. */
 typedef struct {
     size_t count;
     uint16_t forward[TRND_PROMOTER_MOST_BASES];
@@ -174,6 +174,7 @@ int trnd_search_init(trnd_search_t *search, const trnd_pattern_t *pattern, size_
 
     for (size_t i = 0; i < count; i++) {
         pass.first[i + 1] += pass.first[i];
+        search->all_places += search->places[i];
     }
     search->count = pass.first[count];
     if (search->count > TRND_MOST_MATCHES) {

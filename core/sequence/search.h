@@ -33,6 +33,7 @@ typedef struct {
     trnd_match_t *matches; /* cheapest first, then by promoter and offset */
     trnd_match_t *best;    /* for each promoter searched, however much it costs */
     size_t *places;        /* likewise: how many were tried, counting both strands */
+    size_t all_places;
 } trnd_search_t;
 
 /* Finds all matches that cost less than `bound` in the `count` promoters that are `chosen`. Where

@@ -7,6 +7,9 @@
 #include <gsl/gsl_sf_gamma.h>
 #include <math.h>
 
+const char *const trnd_shape_names[TRND_SHAPES] = {"asymmetric", "palindrome", "palindrome",
+                                                   "direct repeat", "direct repeat"};
+
 enum {
     STEPS_PER_COUNT = 16,
     MOST_COUNTS = 128, /* more are scaled down to this: by then the prior hardly matters */

@@ -15,6 +15,9 @@ typedef enum {
     TRND_SHAPES,
 } trnd_shape_t;
 
+/* In words for the user. */
+extern const char *const trnd_shape_names[TRND_SHAPES];
+
 static inline bool trnd_shape_is_palindrome(trnd_shape_t shape)
 {
     return shape == TRND_EVEN_PALINDROME || shape == TRND_ODD_PALINDROME;

@@ -1,0 +1,253 @@
+/* A database lists a site once for each gene that it serves, on that gene's strand, and its authors
+ * disagree on where a site ends. So repeats are dropped, and each site in turn is shifted or turned
+ * to fit the others. It moves only for a clear gain, which leaves a true alignment as it was given.
+ */
+#include "core/sequence/known.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/read/input.h"
+
+enum {
+    MOST_ROUNDS = 20,
+    MOST_SHIFT = 6, /* beyond what a site's own length allows, and only into flanks */
+    FEW_SITES = 5,
+};
+
+static const double CLEAR_GAIN = 4; /* bits */
+
+typedef struct {
+    const char *letters; /* with the flanks */
+    int length;
+    int core;  /* where the site itself begins */
+    int width; /* of the site itself */
+    int first; /* of the bases that are aligned; they may hang over either end */
+    bool turned;
+} site_t;
+
+typedef struct {
+    site_t *sites;
+    size_t count;
+    int width;
+    const double *background;
+    double counts[TRND_SITE_MOST_BASES][TRND_BASES + 1];
+} alignment_t;
+
+int trnd_known_sites_regulator(const trnd_table_t *sites, const char *asked, const char **regulator,
+                               trnd_error_t *error)
+{
+    *regulator = NULL;
+    for (size_t row = 0; row < sites->row_count; row++) {
+        const char *name = trnd_table_text(sites, row, TRND_SITES_REGULATOR);
+        if (asked == NULL && *regulator != NULL && strcmp(name, *regulator) != 0) {
+            return TRND_FAIL_FIELD(error, "regulator",
+                                   "the known sites are of several regulators, such as %.60s and "
+                                   "%.60s; say which one with `regulator`",
+                                   *regulator, name);
+        }
+        if (asked == NULL || strcmp(name, asked) == 0 ||
+            (*regulator == NULL && (name[0] == '\0' || g_ascii_strcasecmp(name, asked) == 0))) {
+            *regulator = name;
+        }
+    }
+    return *regulator != NULL
+               ? TRND_OK
+               : TRND_FAIL_FIELD(error, "regulator", "none of the known sites is of \"%.60s\"",
+                                 asked != NULL ? asked : "");
+}
+
+static site_t read_site(const char *letters)
+{
+    site_t site = {.letters = letters, .length = (int)strlen(letters)};
+    int end = site.length;
+    while (site.core < end && g_ascii_islower(letters[site.core])) {
+        site.core++;
+    }
+    while (end > site.core && g_ascii_islower(letters[end - 1])) {
+        end--;
+    }
+    site.width = end - site.core;
+    return site;
+}
+
+/* The same text for a site and its reverse complement. */
+static char *site_key(const site_t *site)
+{
+    g_autofree char *forward = g_strdup(site->letters);
+    g_autofree char *reverse = g_strdup(site->letters);
+    for (int i = 0; i < site->length; i++) {
+        const uint8_t base = trnd_base_of(site->letters[i]);
+        forward[i] = trnd_base_letter(base);
+        reverse[site->length - 1 - i] = trnd_base_letter(trnd_base_complement(base));
+    }
+    return g_strdup(strcmp(forward, reverse) <= 0 ? forward : reverse);
+}
+
+static int compare_sites(const void *a, const void *b)
+{
+    return strcmp(((const site_t *)a)->letters, ((const site_t *)b)->letters);
+}
+
+/* Bare sites may be alike by nature; only flanks can show that two rows are one place. */
+static void drop_repeats(alignment_t *alignment)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    size_t kept = 0;
+    for (size_t i = 0; i < alignment->count; i++) {
+        const site_t *site = &alignment->sites[i];
+        if (site->width == site->length || g_hash_table_add(seen, site_key(site))) {
+            alignment->sites[kept++] = *site;
+        }
+    }
+    alignment->count = kept;
+}
+
+/* The commonest width that a pattern can have; 0 if none. */
+static int usual_width(const alignment_t *alignment)
+{
+    size_t seen[TRND_SITE_MOST_BASES + 1] = {0};
+    for (size_t i = 0; i < alignment->count; i++) {
+        if (alignment->sites[i].width <= TRND_SITE_MOST_BASES) {
+            seen[alignment->sites[i].width]++;
+        }
+    }
+    int usual = 0;
+    for (int width = 1; width <= TRND_SITE_MOST_BASES; width++) {
+        usual = seen[width] > seen[usual] ? width : usual;
+    }
+    return usual;
+}
+
+static uint8_t aligned_base(const alignment_t *alignment, const site_t *site, int position)
+{
+    const int at = site->first + (site->turned ? alignment->width - 1 - position : position);
+    const uint8_t base =
+        at >= 0 && at < site->length ? trnd_base_of(site->letters[at]) : TRND_NO_BASE;
+    return site->turned ? trnd_base_complement(base) : base;
+}
+
+static void add_site(alignment_t *alignment, const site_t *site, double weight)
+{
+    for (int position = 0; position < alignment->width; position++) {
+        alignment->counts[position][aligned_base(alignment, site, position)] += weight;
+    }
+}
+
+static double share_of(const alignment_t *alignment, int position, uint8_t base)
+{
+    const double *counts = alignment->counts[position];
+    return (counts[base] + alignment->background[base]) /
+           (counts[0] + counts[1] + counts[2] + counts[3] + 1);
+}
+
+static double fit_of(const alignment_t *alignment, const site_t *site)
+{
+    double bits = 0;
+    for (int position = 0; position < alignment->width; position++) {
+        const uint8_t base = aligned_base(alignment, site, position);
+        if (base != TRND_NO_BASE) {
+            bits += log2(share_of(alignment, position, base) / alignment->background[base]);
+        }
+    }
+    return bits;
+}
+
+/* Returns whether the site moved. */
+static bool realign(alignment_t *alignment, site_t *site)
+{
+    const int spare = site->width - alignment->width;
+    const int from = site->core + MIN(spare, 0) - MIN(site->core, MOST_SHIFT);
+    const int to =
+        site->core + MAX(spare, 0) + MIN(site->length - site->core - site->width, MOST_SHIFT);
+    add_site(alignment, site, -1);
+    double best = fit_of(alignment, site) + CLEAR_GAIN;
+    bool moved = false;
+    site_t tried = *site;
+    for (tried.first = from; tried.first <= to; tried.first++) {
+        for (int turned = 0; turned < 2; turned++) {
+            tried.turned = turned;
+            const double fit = fit_of(alignment, &tried);
+            if (fit > best) {
+                best = fit;
+                *site = tried;
+                moved = true;
+            }
+        }
+    }
+    add_site(alignment, site, 1);
+    return moved;
+}
+
+/* Returns how many sites are not as they were given. */
+static size_t align(alignment_t *alignment)
+{
+    site_t *const end = alignment->sites + alignment->count;
+    for (site_t *site = alignment->sites; site < end; site++) {
+        site->first = site->core + (site->width - alignment->width) / 2;
+        add_site(alignment, site, 1);
+    }
+    bool moved = true;
+    for (int round = 0; round < MOST_ROUNDS && moved; round++) {
+        moved = false;
+        for (site_t *site = alignment->sites; site < end; site++) {
+            moved |= realign(alignment, site);
+        }
+    }
+    size_t changed = 0;
+    for (const site_t *site = alignment->sites; site < end; site++) {
+        changed += site->turned || site->first != site->core || site->width != alignment->width;
+    }
+    return changed;
+}
+
+static void gather_sites(const trnd_table_t *sites, const char *regulator, alignment_t *alignment)
+{
+    for (size_t row = 0; row < sites->row_count; row++) {
+        const site_t site = read_site(trnd_table_text(sites, row, TRND_SITES_SEQUENCE));
+        if (site.width > 0 &&
+            strcmp(trnd_table_text(sites, row, TRND_SITES_REGULATOR), regulator) == 0) {
+            alignment->sites[alignment->count++] = site;
+        }
+    }
+    qsort(alignment->sites, alignment->count, sizeof(site_t), compare_sites);
+    drop_repeats(alignment);
+    alignment->width = usual_width(alignment);
+}
+
+int trnd_known_sites_pattern(const trnd_table_t *sites, const char *regulator,
+                             const double *background, trnd_pattern_t *pattern,
+                             trnd_report_t *report, trnd_error_t *error)
+{
+    trnd_arena_t arena = {0};
+    alignment_t alignment = {TRND_NEW(&arena, site_t, sites->row_count), .background = background};
+    int ret = trnd_arena_check(&arena, error);
+    if (ret != TRND_OK) {
+        goto out;
+    }
+    gather_sites(sites, regulator, &alignment);
+    if (alignment.width == 0) {
+        ret = TRND_FAIL_FIELD(error, "sites",
+                              "no known site of \"%.60s\" has a sequence of 1 to %d bases",
+                              regulator, TRND_SITE_MOST_BASES);
+        goto out;
+    }
+
+    trnd_report_count(report, "matrix.sites", alignment.count);
+    trnd_report_count(report, "matrix.realigned", align(&alignment));
+    if (alignment.count < FEW_SITES) {
+        trnd_report_warning(report, "A matrix from so few sites (%zu) will miss most others.",
+                            alignment.count);
+    }
+    *pattern = (trnd_pattern_t){.width = (size_t)alignment.width};
+    for (int position = 0; position < alignment.width; position++) {
+        for (uint8_t base = 0; base < TRND_BASES; base++) {
+            pattern->shares[position][base] = (float)share_of(&alignment, position, base);
+        }
+    }
+    trnd_pattern_weigh(pattern, background);
+out:
+    trnd_arena_free(&arena);
+    return ret;
+}
