@@ -26,7 +26,7 @@ static const struct {
     unsigned stand_ins;  /* other kinds that a table may look like, and still be read as this */
 } kinds[] = {
     [TRND_INPUT_EXPRESSION] = {"an expression table", trnd_read_expression, "gene name",
-                               BIT(TRND_INPUT_GENES) | BIT(TRND_INPUT_SAMPLES)},
+                               BIT(TRND_INPUT_GENES)},
     [TRND_INPUT_NETWORK] = {"a network", trnd_read_network,
                             "regulator target sign evidence kind target_name regulator_genes",
                             BIT(TRND_INPUT_EXPRESSION) | BIT(TRND_INPUT_GENES) |
@@ -44,7 +44,8 @@ static const struct {
                                 BIT(TRND_INPUT_REGULATORS)},
     [TRND_INPUT_SITES] = {"a table of binding sites", trnd_read_sites, "regulator sequence target",
                           0},
-    [TRND_INPUT_GENOME] = {"a genome in FASTA", trnd_read_genome, "contig bases", 0},
+    [TRND_INPUT_GENOME] = {"a genome in FASTA", trnd_read_genome, "contig bases",
+                           BIT(TRND_INPUT_REGULATORS)},
     [TRND_INPUT_MODEL] = {"a motif model", trnd_read_model, "field value", 0},
     [TRND_INPUT_ANNOTATION] = {"a table of genes, regulators, samples or binding sites", NULL, "",
                                0},
@@ -96,10 +97,7 @@ static int read_table(trnd_reader_t reader)
     const trnd_input_kind_t wanted = reader.input->kind;
     int ret = trnd_records_open(&records, reader.text, reader.error);
     if (ret == TRND_OK) {
-        trnd_input_kind_t found = wanted;
-        if (!trnd_recognise_kind(&records, &found) && wanted == TRND_INPUT_ANNOTATION) {
-            found = TRND_INPUT_GENES;
-        }
+        const trnd_input_kind_t found = trnd_recognise_kind(&records, wanted);
         ret = read_as(&reader, found, (kinds[wanted].stand_ins & BIT(found)) != 0);
     }
     trnd_records_close(&records);
@@ -126,6 +124,10 @@ static int read_text(const trnd_reader_t *reader)
         return read_as(reader, TRND_INPUT_GENOME, false);
     case TRND_SYNTAX_GFF:
         return read_as(reader, TRND_INPUT_GENES, wanted == TRND_INPUT_OPERONS);
+    case TRND_SYNTAX_WORKBOOK:
+        ret = read_table(*reader);
+        trnd_report_text(reader->report, "format", "xlsx");
+        return ret;
     default:
         return read_table(*reader);
     }

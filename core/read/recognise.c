@@ -8,6 +8,8 @@ enum {
     MAGIC_SIZE = 16,
     GFF_STRAND = 6,
     GFF_FIELDS = 9,
+    JUDGED_COLUMNS = 64,
+    FEWEST_SAMPLES = 4, /* fewer columns of numbers may be the places of genes */
 };
 
 #define AS_TABLE ": export the data as TSV or CSV"
@@ -102,38 +104,52 @@ static const struct {
     {TRND_INPUT_OPERONS, {"operon operonname operonid", "gene* operongenes *containedintheoperon"}},
 };
 
-/* Most of the columns are numbers, in most of the rows. */
-static bool is_numeric(const trnd_header_t *header)
+/* Whether most columns, and at least `fewest`, are mostly numbers. */
+static bool is_numeric(trnd_records_t *records, size_t fewest)
 {
-    const size_t width = MIN(header->records->filled_width, TRND_HEAD_RECORDS);
+    const trnd_header_t whole_head = {.records = records};
+    const size_t width = MIN(records->filled_width, JUDGED_COLUMNS);
     size_t numeric = 0;
     for (size_t column = 0; column < width; column++) {
-        numeric += trnd_header_mostly(header, column, trnd_field_is_number);
+        numeric += trnd_header_mostly(&whole_head, column, trnd_field_is_number);
     }
-    return numeric > 3 && 2 * numeric > width;
+    return numeric >= fewest && 2 * numeric > width;
 }
 
-bool trnd_recognise_kind(trnd_records_t *records, trnd_input_kind_t *kind)
+static bool has_columns(trnd_records_t *records, const char *const *words, size_t count)
 {
     trnd_header_t header;
+    return trnd_header_find(&header, records, &(trnd_roles_t){words, count, count});
+}
+
+trnd_input_kind_t trnd_recognise_kind(trnd_records_t *records, trnd_input_kind_t wanted)
+{
+    const bool has_samples = has_columns(records, &(const char *){TRND_SAMPLE_WORDS}, 1);
+    const bool numeric = wanted == TRND_INPUT_EXPRESSION
+                             ? is_numeric(records, 2)
+                             : is_numeric(records, FEWEST_SAMPLES) && !has_samples;
     for (size_t i = 0; i < G_N_ELEMENTS(signatures); i++) {
-        if (trnd_header_find(&header, records, TRND_ROLES(signatures[i].words, 2))) {
-            *kind = signatures[i].kind;
-            return true;
+        /* Expression often has a gene's operon or strand beside its values. */
+        const bool outweighed =
+            numeric && wanted == TRND_INPUT_EXPRESSION && signatures[i].kind != TRND_INPUT_NETWORK;
+        if (!outweighed && has_columns(records, signatures[i].words, 2)) {
+            return signatures[i].kind;
         }
     }
-    static const char *const samples[] = {TRND_SAMPLE_WORDS};
-    static const char *const genes[] = {TRND_LOCUS_WORDS " synonyms genename gene"};
-    if (is_numeric(&header) && !trnd_header_find(&header, records, TRND_ROLES(samples, 1))) {
-        *kind = TRND_INPUT_EXPRESSION;
-    } else if (trnd_header_find(&header, records, TRND_ROLES(samples, 1))) {
-        *kind = TRND_INPUT_SAMPLES;
-    } else if (records->filled_width == 1) {
-        *kind = TRND_INPUT_REGULATORS;
-    } else if (trnd_header_find(&header, records, TRND_ROLES(genes, 1))) {
-        *kind = TRND_INPUT_GENES;
-    } else {
-        return false;
+    if (numeric) {
+        return TRND_INPUT_EXPRESSION;
     }
-    return true;
+    if (has_samples) {
+        return TRND_INPUT_SAMPLES;
+    }
+    if (records->filled_width == 1) {
+        return TRND_INPUT_REGULATORS;
+    }
+    if (wanted != TRND_INPUT_ANNOTATION) {
+        return wanted;
+    }
+    return has_columns(records, &(const char *){TRND_REGULATOR_WORDS}, 1) &&
+                   !has_columns(records, &(const char *){"id synonyms " TRND_LOCUS_WORDS}, 1)
+               ? TRND_INPUT_REGULATORS
+               : TRND_INPUT_GENES;
 }

@@ -16,7 +16,7 @@ typedef enum {
 TRND_MUST_USE int trnd_recognise_syntax(trnd_text_t *text, trnd_syntax_t *syntax,
                                         trnd_error_t *error);
 
-/* Whether a table shows its kind, which it then sets. */
-bool trnd_recognise_kind(trnd_records_t *records, trnd_input_kind_t *kind);
+/* What a table looks like, with the benefit of any doubt going to `wanted`. Never an annotation. */
+trnd_input_kind_t trnd_recognise_kind(trnd_records_t *records, trnd_input_kind_t wanted);
 
 #endif

@@ -118,7 +118,7 @@ static void find_header(trnd_layout_t *layout, const trnd_records_t *records)
 static bool rises(const trnd_record_t *record)
 {
     double last = -1;
-    for (size_t column = 1; column < trnd_record_extent(record); column++) {
+    for (size_t column = 1; column < record->count; column++) {
         double value;
         if (!trnd_field_number(record->fields[column], TRND_PLAIN_NOTATION, &value) ||
             value <= last) {
@@ -212,6 +212,11 @@ static const char *format_of(const trnd_records_t *records)
     return NULL;
 }
 
+static bool is_gct_blank(const char *field)
+{
+    return trnd_field_is_missing(field) || strcmp(field, "-666") == 0;
+}
+
 /* GCT gives its sizes in the first row: genes, samples, and from version 1.3 on the columns and
  * the rows that describe those. Version 1.2 has one such column. */
 static int read_gct_sizes(trnd_layout_t *layout, const trnd_reader_t *reader)
@@ -230,9 +235,17 @@ static int read_gct_sizes(trnd_layout_t *layout, const trnd_reader_t *reader)
     }
     layout->header = records->head[1];
     layout->width = layout->header.count;
-    layout->first_data = MIN(2 + rows, records->head_count - 1);
-    layout->first_line = layout->header.line + 1 + rows;
     layout->first_value = 1 + columns;
+    /* Subsets often keep the old count. A row that describes samples has no description itself. */
+    layout->first_data = 2;
+    while (layout->first_data < MIN(2 + rows, records->head_count) &&
+           (columns == 0 ||
+            is_gct_blank(trnd_record_field(&records->head[layout->first_data], columns)))) {
+        layout->first_data++;
+    }
+    const size_t skipped = layout->first_data < records->head_count ? layout->first_data - 2 : rows;
+    layout->first_line = layout->header.line + 1 + skipped;
+    layout->first_data = MIN(layout->first_data, records->head_count - 1);
     layout->name_column = find_column(layout, "*genesymbol symbol", 0);
     return TRND_OK;
 }

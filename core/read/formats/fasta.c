@@ -71,7 +71,11 @@ static int start_contig(const trnd_reader_t *reader, const char *title, trnd_nam
                         contig_t *contig)
 {
     title += strspn(title, "> \t");
-    contig->name = g_strndup(title, strcspn(title, " \t"));
+    const char *end = title;
+    while (*end != '\0' && !g_unichar_isspace(g_utf8_get_char(end))) {
+        end = g_utf8_next_char(end);
+    }
+    contig->name = g_strndup(title, (size_t)(end - title));
     if (trnd_names_add(names, contig->name) < reader->table->row_count) {
         return TRND_FAIL_LINE(reader->error, reader->text->line_number, 0,
                               "two contigs are named \"%.60s\": rename one", contig->name);

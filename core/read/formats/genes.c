@@ -104,7 +104,7 @@ static int add_row(trnd_gene_set_t *set, const trnd_header_t *header, const trnd
     if (ret == TRND_OK) {
         ret = read_position(header, END, &end, reader->error);
     }
-    if (end > 0) {
+    if (end > 0 && !trnd_field_is_missing(trnd_header_field(header, START))) {
         piece.start = MAX(MIN(start, end), 1);
         piece.end = MAX(start, end);
     }

@@ -7,26 +7,31 @@ enum {
     QUOTED_FIELDS = 6,
 };
 
-static bool assign_roles(trnd_header_t *header, const trnd_roles_t *roles)
+/* Returns how many roles found a column, or 0 if one that is required did not. */
+static size_t assign_roles(trnd_header_t *header, const trnd_roles_t *roles)
 {
     bool taken[TRND_MOST_NAMES] = {0};
     bool complete = true;
+    size_t found = 0;
     for (size_t role = 0; role < roles->count; role++) {
         uint32_t best = TRND_NONE;
         header->columns[role] = TRND_NONE;
         for (uint32_t column = 0; column < header->name_count; column++) {
             const uint32_t rank = trnd_field_rank(header->names[column], roles->words[role]);
-            if (!taken[column] && rank < best) {
+            /* Only the corner is ever left unnamed. */
+            if (rank < best && !taken[column] &&
+                (column == 0 || !trnd_field_is(header->names[column], "_"))) {
                 best = rank;
                 header->columns[role] = column;
             }
         }
         if (best != TRND_NONE) {
             taken[header->columns[role]] = true;
+            found++;
         }
         complete = complete && (best != TRND_NONE || role >= roles->required);
     }
-    return complete;
+    return complete ? found : 0;
 }
 
 static void add_name(trnd_header_t *header, const char *name)
@@ -47,8 +52,8 @@ static bool lacks_corner(const trnd_header_t *header, const trnd_roles_t *roles)
            (roles->required == 1 && !trnd_field_is(header->row.fields[0], roles->words[0]));
 }
 
-static bool try_row(trnd_header_t *header, const trnd_record_t *row, size_t first_data,
-                    const trnd_roles_t *roles)
+static size_t try_row(trnd_header_t *header, const trnd_record_t *row, size_t first_data,
+                      const trnd_roles_t *roles)
 {
     *header = (trnd_header_t){.records = header->records, .row = *row, .first_data = first_data};
     if (row->count > 0 && lacks_corner(header, roles)) {
@@ -66,7 +71,7 @@ static bool is_plus(const char *field)
 }
 
 /* A legend is comments of the form "# (1) What the first column holds". */
-static bool try_legend(trnd_header_t *header, const trnd_roles_t *roles)
+static size_t try_legend(trnd_header_t *header, const trnd_roles_t *roles)
 {
     const GPtrArray *preamble = header->records->preamble;
     *header = (trnd_header_t){.records = header->records, .from_legend = true};
@@ -94,28 +99,45 @@ static bool is_title(const trnd_records_t *records, const trnd_record_t *record)
            (records->filled_width > 2 || record->count == 2 || strchr(record->fields[0], ' '));
 }
 
+/* The row of the head in which most roles have a name, or TRND_NONE. Below a row that is as full,
+ * one known word is more likely data than a header. */
+static uint32_t best_row(trnd_header_t *header, const trnd_roles_t *roles)
+{
+    const trnd_records_t *records = header->records;
+    uint32_t best = TRND_NONE;
+    size_t most = 0;
+    size_t fullest = 0;
+    for (uint32_t i = 0; i < MIN(records->head_count, MOST_TITLE_ROWS); i++) {
+        const trnd_record_t *row = &records->head[i];
+        const size_t filled = trnd_record_filled(row);
+        const size_t found = is_title(records, row) ? 0 : try_row(header, row, i + 1, roles);
+        if (found > most && (found > 1 || (filled > fullest && best == TRND_NONE))) {
+            best = i;
+            most = found;
+        }
+        fullest = is_title(records, row) ? fullest : MAX(fullest, filled);
+    }
+    return best;
+}
+
 bool trnd_header_find(trnd_header_t *header, trnd_records_t *records, const trnd_roles_t *roles)
 {
     header->records = records;
-    for (size_t i = 0; i < MIN(records->head_count, MOST_TITLE_ROWS); i++) {
-        const trnd_record_t *row = &records->head[i];
-        /* Further down, an empty field is only that, and not the corner of a header. */
-        const bool plausible = i == 0 || 4 * trnd_record_filled(row) > 3 * row->count ||
-                               trnd_record_filled(row) + 1 >= records->filled_width;
-        if (plausible && !is_title(records, row) && try_row(header, row, i + 1, roles)) {
-            return true;
-        }
+    const uint32_t row = best_row(header, roles);
+    if (row != TRND_NONE) {
+        return try_row(header, &records->head[row], row + 1, roles) > 0;
     }
-    if (try_legend(header, roles) ||
-        (trnd_record_filled(&records->remark) >= records->filled_width &&
-         try_row(header, &records->remark, 0, roles))) {
+    const bool full_remark = trnd_record_filled(&records->remark) >= records->filled_width;
+    if (try_legend(header, roles) > 0 ||
+        (full_remark && try_row(header, &records->remark, 0, roles) > 0)) {
         return true;
     }
     size_t first = 0;
     while (first + 1 < records->head_count && is_title(records, &records->head[first])) {
         first++;
     }
-    return try_row(header, &(trnd_record_t){0}, first, roles);
+    try_row(header, &(trnd_record_t){0}, first, roles);
+    return false;
 }
 
 void trnd_header_assume(trnd_header_t *header, const trnd_roles_t *roles)

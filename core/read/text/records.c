@@ -140,12 +140,13 @@ const char *trnd_records_split_first(trnd_records_t *records, size_t count)
 
 /* Lines */
 
-/* GEO marks its notes with ! and ^. A spreadsheet puts a comment with a comma into quotes. */
+/* GEO marks its notes with ! and ^, and Markdown fences a table with `. A spreadsheet puts a
+ * comment with a comma into quotes. */
 static const char *comment_start(const char *line)
 {
     line += strspn(line, " ");
     line += *line == '"';
-    return *line != '\0' && strchr("#!^", *line) != NULL ? line : NULL;
+    return *line != '\0' && strchr("#!^`", *line) != NULL ? line : NULL;
 }
 
 static bool is_blank(const char *line)

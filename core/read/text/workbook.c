@@ -124,7 +124,7 @@ static int convert(FILE *archive, uint64_t byte_limit, sheets_t *sheets, trnd_er
     /* Ignoring the formats gives each number in full, not as its cell shows it. */
     static const char *const command[] = {
         "xlsx2csv",         "/dev/stdin", "--all",      "--exclude_hidden_sheets",
-        "--no-line-breaks", "-p",         SHEET_MARK,   "--delimiter=tab",
+        "--no-line-breaks", "-p",         "\\f",        "--delimiter=tab",
         "--ignore-formats", "float",      "percentage", NULL,
     };
     char **environment = g_environ_setenv(g_get_environ(), "PYTHONIOENCODING", "utf-8", TRUE);
