@@ -1,0 +1,244 @@
+/* Training is Levenberg-Marquardt on the sum of squared errors (Hagan and Menhaj 1994). GSL's
+ * driver is not used because it works in doubles, at half the speed.
+ *
+ * The loops run across examples and never sum over them; BLAS does that. So they vectorise without
+ * changing a bit of the result.
+ */
+#include "core/motif/perceptron.h"
+
+#include <cblas.h>
+#include <glib.h>
+#include <lapacke.h>
+#include <math.h>
+#include <string.h>
+
+enum {
+    MOST_STEPS = 100,
+    PATIENCE = 6, /* steps without a new best on the examples for stopping */
+};
+
+static const float FIRST_DAMPING = 1;
+static const float LEAST_DAMPING = 1e-4F;
+static const float MOST_DAMPING = 1e9F;
+static const double LEAST_GAIN = 1e-4; /* that counts as a new best, as a share of the loss */
+
+trnd_batch_t trnd_batch_new(trnd_arena_t *arena, size_t inputs, size_t count)
+{
+    const size_t padded = (count + TRND_LANES - 1) / TRND_LANES * TRND_LANES;
+    const trnd_matrix_t values = trnd_matrix_new(arena, inputs, padded);
+    return (trnd_batch_t){count, values, TRND_NEW(arena, float, padded)};
+}
+
+/* tanh to float precision, in a form that vectorises: Lambert's continued fraction gives p / q for
+ * half the argument, and the doubling formula the rest. */
+TRND_INLINE float squash(float x)
+{
+    const float most = 9; /* where tanh is 1 in floats */
+    const float h = copysignf(isless(fabsf(x), most) ? fabsf(x) : most, x) / 2;
+    const float s = h * h;
+    const float p = h * (135135 + s * (17325 + s * (378 + s)));
+    const float q = 135135 + s * (62370 + s * (3150 + s * 28));
+    const float size = fabsf(p);
+    return copysignf(1 - (q - size) * (q - size) / (p * p + q * q), x);
+}
+
+/* One unit's output for TRND_LANES examples, whose inputs are `stride` apart. */
+TRND_INLINE void fire(const float *weights, size_t count, const float *restrict inputs,
+                      size_t stride, float *restrict outputs)
+{
+    float sums[TRND_LANES];
+    for (size_t lane = 0; lane < TRND_LANES; lane++) {
+        sums[lane] = weights[count];
+    }
+    for (size_t i = 0; i < count; i++) {
+#pragma omp simd
+        for (size_t lane = 0; lane < TRND_LANES; lane++) {
+            sums[lane] += weights[i] * inputs[i * stride + lane];
+        }
+    }
+#pragma omp simd
+    for (size_t lane = 0; lane < TRND_LANES; lane++) {
+        outputs[lane] = squash(sums[lane]);
+    }
+}
+
+/* The slopes of one unit's weights, given the slope `by_sum` of its weighted sum. */
+TRND_INLINE void spread_slope(const float *restrict by_sum, size_t count,
+                              const float *restrict inputs, size_t stride, float *restrict slopes,
+                              size_t slope_stride)
+{
+    for (size_t i = 0; i < count; i++) {
+#pragma omp simd
+        for (size_t lane = 0; lane < TRND_LANES; lane++) {
+            slopes[i * slope_stride + lane] = by_sum[lane] * inputs[i * stride + lane];
+        }
+    }
+    memcpy(slopes + count * slope_stride, by_sum, TRND_LANES * sizeof *by_sum);
+}
+
+/* `slopes` may be NULL. */
+TRND_INLINE void run(const trnd_perceptron_t *perceptron, const trnd_matrix_t *inputs,
+                     float *outputs, float *slopes)
+{
+    const size_t count = perceptron->inputs;
+    const size_t stride = inputs->columns;
+    const size_t last = TRND_HIDDEN_UNITS * (count + 1);
+    for (size_t first = 0; first < stride; first += TRND_LANES) {
+        float hidden[TRND_HIDDEN_UNITS * TRND_LANES];
+        for (size_t unit = 0; unit < TRND_HIDDEN_UNITS; unit++) {
+            fire(perceptron->weights + unit * (count + 1), count, inputs->values + first, stride,
+                 hidden + unit * TRND_LANES);
+        }
+        fire(perceptron->weights + last, TRND_HIDDEN_UNITS, hidden, TRND_LANES, outputs + first);
+        if (slopes == NULL) {
+            continue;
+        }
+
+        float by_output[TRND_LANES];
+        for (size_t lane = 0; lane < TRND_LANES; lane++) {
+            by_output[lane] = 1 - outputs[first + lane] * outputs[first + lane];
+        }
+        spread_slope(by_output, TRND_HIDDEN_UNITS, hidden, TRND_LANES,
+                     slopes + last * stride + first, stride);
+        for (size_t unit = 0; unit < TRND_HIDDEN_UNITS; unit++) {
+            const float *own = hidden + unit * TRND_LANES;
+            float by_unit[TRND_LANES];
+            for (size_t lane = 0; lane < TRND_LANES; lane++) {
+                by_unit[lane] = by_output[lane] * perceptron->weights[last + unit] *
+                                (1 - own[lane] * own[lane]);
+            }
+            spread_slope(by_unit, count, inputs->values + first, stride,
+                         slopes + unit * (count + 1) * stride + first, stride);
+        }
+    }
+}
+
+typedef void run_fn(const trnd_perceptron_t *, const trnd_matrix_t *, float *, float *);
+
+static void run_portable(const trnd_perceptron_t *perceptron, const trnd_matrix_t *inputs,
+                         float *outputs, float *slopes)
+{
+    run(perceptron, inputs, outputs, slopes);
+}
+
+TRND_AVX2 static void run_avx2(const trnd_perceptron_t *perceptron, const trnd_matrix_t *inputs,
+                               float *outputs, float *slopes)
+{
+    run(perceptron, inputs, outputs, slopes);
+}
+
+TRND_AVX512 static void run_avx512(const trnd_perceptron_t *perceptron, const trnd_matrix_t *inputs,
+                                   float *outputs, float *slopes)
+{
+    run(perceptron, inputs, outputs, slopes);
+}
+
+static run_fn *const runners[TRND_CPU_LEVELS] = {run_portable, run_avx2, run_avx512};
+
+void trnd_perceptron_run(const trnd_perceptron_t *perceptron, const trnd_matrix_t *inputs,
+                         trnd_cpu_t level, float *outputs)
+{
+    runners[level](perceptron, inputs, outputs, NULL);
+}
+
+void trnd_perceptron_slopes(const trnd_perceptron_t *perceptron, const trnd_matrix_t *inputs,
+                            trnd_cpu_t level, float *outputs, trnd_matrix_t *slopes)
+{
+    runners[level](perceptron, inputs, outputs, slopes->values);
+}
+
+typedef struct {
+    const trnd_batch_t *train;
+    trnd_cpu_t level;
+    trnd_perceptron_t now;
+    float damping;
+    float *errors;
+    trnd_matrix_t slopes; /* J */
+    float *curvature;     /* J J' */
+    float *factor;
+} trainer_t;
+
+/* Turns the outputs in `errors` into errors, and returns the sum of their squares. */
+static double sum_errors(const trnd_batch_t *batch, float *errors)
+{
+    cblas_saxpy((int)batch->count, -1, batch->wanted, 1, errors, 1);
+    return cblas_dsdot((int)batch->count, errors, 1, errors, 1);
+}
+
+static double loss_on(const trainer_t *trainer, const trnd_perceptron_t *perceptron,
+                      const trnd_batch_t *batch)
+{
+    trnd_perceptron_run(perceptron, &batch->inputs, trainer->level, trainer->errors);
+    return sum_errors(batch, trainer->errors);
+}
+
+/* Takes one step, with as much damping as it needs to lower the loss; false if none does. */
+static bool step(trainer_t *trainer)
+{
+    const trnd_matrix_t *slopes = &trainer->slopes;
+    const int size = (int)slopes->rows;
+    const int count = (int)trainer->train->count;
+    trnd_perceptron_slopes(&trainer->now, &trainer->train->inputs, trainer->level, trainer->errors,
+                           &trainer->slopes);
+    const double loss = sum_errors(trainer->train, trainer->errors);
+    float gradient[TRND_MOST_WEIGHTS];
+    cblas_sgemv(CblasRowMajor, CblasNoTrans, size, count, 1, slopes->values, (int)slopes->columns,
+                trainer->errors, 1, 0, gradient, 1);
+    cblas_ssyrk(CblasColMajor, CblasLower, CblasTrans, size, count, 1, slopes->values,
+                (int)slopes->columns, 0, trainer->curvature, size);
+
+    while (trainer->damping < MOST_DAMPING) {
+        float change[TRND_MOST_WEIGHTS];
+        memcpy(change, gradient, slopes->rows * sizeof *change);
+        memcpy(trainer->factor, trainer->curvature, slopes->rows * slopes->rows * sizeof(float));
+        for (size_t i = 0; i < slopes->rows; i++) {
+            trainer->factor[i * slopes->rows + i] += trainer->damping;
+        }
+        if (LAPACKE_sposv_work(LAPACK_COL_MAJOR, 'L', size, 1, trainer->factor, size, change,
+                               size) == 0) {
+            trnd_perceptron_t next = trainer->now;
+            cblas_saxpy(size, -1, change, 1, next.weights, 1);
+            if (loss_on(trainer, &next, trainer->train) < loss) {
+                trainer->now = next;
+                trainer->damping = MAX(trainer->damping / 10, LEAST_DAMPING);
+                return true;
+            }
+        }
+        trainer->damping *= 10;
+    }
+    return false;
+}
+
+int trnd_perceptron_train(trnd_perceptron_t *perceptron, const trnd_batch_t *train,
+                          const trnd_batch_t *stop, gsl_rng *random, double *loss,
+                          trnd_error_t *error)
+{
+    trnd_arena_t arena = {0};
+    trainer_t trainer = {.train = train, .level = trnd_cpu_level(), .damping = FIRST_DAMPING};
+    trainer.now.inputs = train->inputs.rows;
+    const size_t size = trnd_perceptron_size(&trainer.now);
+    trainer.errors = TRND_NEW(&arena, float, MAX(train->inputs.columns, stop->inputs.columns));
+    trainer.slopes = trnd_matrix_new(&arena, size, train->inputs.columns);
+    trainer.curvature = TRND_NEW(&arena, float, size *size);
+    trainer.factor = TRND_NEW(&arena, float, size *size);
+    int ret = trnd_arena_check(&arena, error);
+    if (ret == TRND_OK) {
+        for (size_t i = 0; i < size; i++) {
+            trainer.now.weights[i] = (float)(gsl_rng_uniform(random) - 0.5);
+        }
+        const trnd_batch_t *judge = stop->count > 0 ? stop : train;
+        *perceptron = trainer.now;
+        *loss = INFINITY;
+        for (size_t steps = 0, idle = 0; steps < MOST_STEPS && idle < PATIENCE && step(&trainer);
+             steps++) {
+            const double now = loss_on(&trainer, &trainer.now, judge);
+            idle = now < *loss * (1 - LEAST_GAIN) ? 0 : idle + 1;
+            if (idle == 0) {
+                *perceptron = trainer.now;
+                *loss = now;
+            }
+        }
+    }
+    trnd_arena_free(&arena);
+    return ret;
+}

@@ -1,0 +1,396 @@
+/* The scan of Veiga et al. (2008). A classifier is trained on as many false motifs as true ones,
+ * but nearly all of a scan's candidates are false. So random operons are scanned too, each in the
+ * place of one target, to show how much the cutoff accepts by chance. */
+#include "core/motif/scan.h"
+
+#include <gsl/gsl_randist.h>
+#include <math.h>
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "core/base/random.h"
+#include "core/motif/sweep.h"
+
+static const double MOST_CANDIDATES = 1e10;
+
+const char *trnd_scan_why_left_out(const trnd_model_t *model, const trnd_study_t *study,
+                                   size_t regulator)
+{
+    const char *why = trnd_study_why_unlinked(study, regulator);
+    if (why == NULL && trnd_sources_need_genes(trnd_feature_sources(model->features)) &&
+        study->regulators[regulator].gene_count == 0) {
+        why = "the model needs the expression of its own gene, which is unknown or not measured";
+    }
+    return why;
+}
+
+static size_t count_own_sweeps(const trnd_scan_options_t *options)
+{
+    const size_t count = options->target_count;
+    return options->model->motif == TRND_BI_FAN ? trnd_pairs_among(count) : count;
+}
+
+int trnd_scan_check(const trnd_study_t *study, const trnd_scan_options_t *options,
+                    trnd_error_t *error)
+{
+    size_t regulators = 0;
+    for (size_t regulator = 0; regulator < study->regulator_count; regulator++) {
+        regulators += trnd_scan_why_left_out(options->model, study, regulator) == NULL;
+    }
+    if (regulators < 2) {
+        return TRND_FAIL_FIELD(error, "model",
+                               "a motif has two regulators, and this model can judge %zu of the "
+                               "network's: each needs a measured target and, unless the features "
+                               "are `regulon`, its own gene, which a `regulators` table can name",
+                               regulators);
+    }
+    if (count_own_sweeps(options) == 0) {
+        return TRND_FAIL_FIELD(error, "targets", "a bi-fan needs two targets in different operons");
+    }
+    const double candidates = (double)trnd_pairs_among(regulators) *
+                              (double)(count_own_sweeps(options) + options->random_count);
+    if (candidates > MOST_CANDIDATES) {
+        return TRND_FAIL(error, TRND_ERR_LIMIT,
+                         "%zu regulators and %zu targets make %.2g candidates, past the limit of "
+                         "%.2g for a scan; give fewer targets",
+                         regulators, options->target_count, candidates, MOST_CANDIDATES);
+    }
+    return TRND_OK;
+}
+
+size_t trnd_scan_memory(const trnd_study_t *study, const trnd_scan_options_t *options,
+                        size_t threads)
+{
+    const size_t regulators = study->regulator_count;
+    const size_t pairs = trnd_pairs_among(regulators) + count_own_sweeps(options) +
+                         (options->target_count + options->random_count) * regulators;
+    return trnd_sources_memory(study, trnd_feature_sources(options->model->features)) +
+           pairs * (sizeof(trnd_pair_t) + TRND_MEASURES * sizeof(float)) +
+           options->target_count * regulators * sizeof(trnd_tally_t) +
+           threads * options->most_kept * sizeof(trnd_candidate_t);
+}
+
+typedef struct {
+    trnd_sweeper_t *sweeper;
+    trnd_shortlist_t shortlist;
+    /* Of the sweep at hand. */
+    trnd_motif_t motif; /* its targets */
+    trnd_tally_t all;
+    trnd_tally_t *by_regulator;
+    uint32_t *better; /* by named motif */
+} worker_t;
+
+typedef struct {
+    const trnd_scan_options_t *options;
+    trnd_scan_t *scan;
+    trnd_sweeps_t sweeps; /* the targets' own, then those with a random operon */
+    uint32_t *homes;      /* by place among the regulators: its operon, or a number of its own */
+    uint32_t *residents;  /* likewise: how many regulators have that home */
+    float *named_outputs;
+    float highest_named;
+    worker_t *workers;
+    pthread_mutex_t lock; /* for `scan`, to which sweeps add in any order with the same result */
+} scanner_t;
+
+static const trnd_tally_t NO_TALLY = {.best = INFINITY};
+
+static void add_tally(trnd_tally_t *sum, const trnd_tally_t *more)
+{
+    sum->tested += more->tested;
+    sum->accepted += more->accepted;
+    sum->best = MIN(sum->best, more->best);
+}
+
+static bool is_target(const worker_t *worker, uint32_t operon)
+{
+    return operon == worker->motif.targets[0] || operon == worker->motif.targets[1];
+}
+
+static void count_tested(const scanner_t *scanner, worker_t *worker)
+{
+    const size_t count = scanner->sweeps.regulator_count;
+    size_t apart = 0;
+    for (size_t i = 0; i < count; i++) {
+        apart += !is_target(worker, scanner->homes[i]);
+    }
+    worker->all = NO_TALLY;
+    for (size_t i = 0; i < count; i++) {
+        worker->by_regulator[i] = NO_TALLY;
+        if (!is_target(worker, scanner->homes[i])) {
+            worker->by_regulator[i].tested = apart - scanner->residents[i];
+            worker->all.tested += worker->by_regulator[i].tested;
+        }
+    }
+    worker->all.tested /= 2;
+}
+
+static void consider(const scanner_t *scanner, worker_t *worker, trnd_pair_t pair, float output,
+                     bool own)
+{
+    const uint32_t homes[] = {scanner->homes[pair.first], scanner->homes[pair.second]};
+    if (homes[0] == homes[1] || is_target(worker, homes[0]) || is_target(worker, homes[1])) {
+        return;
+    }
+    for (size_t i = 0; own && i < scanner->options->named_count; i++) {
+        worker->better[i] += output < scanner->named_outputs[i];
+    }
+    if (output > scanner->options->cutoff) {
+        return;
+    }
+    const trnd_tally_t one = {.accepted = 1, .best = output};
+    add_tally(&worker->all, &one);
+    add_tally(&worker->by_regulator[pair.first], &one);
+    add_tally(&worker->by_regulator[pair.second], &one);
+    if (own && output <= trnd_shortlist_bar(&worker->shortlist)) {
+        trnd_candidate_t candidate = {worker->motif, output};
+        candidate.motif.regulators[0] = scanner->sweeps.regulators[pair.first];
+        candidate.motif.regulators[1] = scanner->sweeps.regulators[pair.second];
+        trnd_shortlist_offer(&worker->shortlist, &candidate);
+    }
+}
+
+static void add_own_sweep(const scanner_t *scanner, worker_t *worker, trnd_pair_t sweep)
+{
+    trnd_scan_t *scan = scanner->scan;
+    add_tally(&scan->all, &worker->all);
+    for (size_t which = 0; which < (sweep.first == sweep.second ? 1 : 2); which++) {
+        const size_t target = which == 0 ? sweep.first : sweep.second;
+        add_tally(&scan->by_target[target], &worker->all);
+        for (size_t i = 0; i < scan->regulator_count; i++) {
+            add_tally(&scan->by_link[target * scan->regulator_count + i], &worker->by_regulator[i]);
+        }
+    }
+    for (size_t i = 0; i < scanner->options->named_count; i++) {
+        scan->standings[i].better += worker->better[i];
+        if (is_target(worker, scanner->options->named[i].targets[0])) {
+            scan->standings[i].better_for_target += worker->better[i];
+        }
+        worker->better[i] = 0;
+    }
+}
+
+static int do_sweep(void *shared, size_t index, size_t number, trnd_context_t *context)
+{
+    (void)context;
+    scanner_t *scanner = shared;
+    worker_t *worker = &scanner->workers[number];
+    const bool own = index < count_own_sweeps(scanner->options);
+    const trnd_pair_t sweep = scanner->sweeps.sweeps[index];
+    worker->motif.targets[0] = scanner->sweeps.operons[sweep.first];
+    worker->motif.targets[1] =
+        sweep.second != sweep.first ? scanner->sweeps.operons[sweep.second] : TRND_NONE;
+    count_tested(scanner, worker);
+
+    const float bar = MAX(scanner->options->cutoff, own ? scanner->highest_named : -1);
+    trnd_sweeper_t *sweeper = worker->sweeper;
+    trnd_sweeper_start(sweeper, index);
+    for (size_t count; (count = trnd_sweeper_next(sweeper)) > 0;) {
+        for (size_t i = 0; i < count; i++) {
+            if (sweeper->outputs[i] <= bar) {
+                consider(scanner, worker, sweeper->pairs[i], sweeper->outputs[i], own);
+            }
+        }
+    }
+
+    pthread_mutex_lock(&scanner->lock);
+    if (own) {
+        add_own_sweep(scanner, worker, sweep);
+    } else {
+        add_tally(&scanner->scan->random, &worker->all);
+    }
+    pthread_mutex_unlock(&scanner->lock);
+    return TRND_OK;
+}
+
+static int compare_regulators(const void *a, const void *b, void *cast)
+{
+    return trnd_cast_precedes(cast, *(const uint32_t *)b, *(const uint32_t *)a) -
+           trnd_cast_precedes(cast, *(const uint32_t *)a, *(const uint32_t *)b);
+}
+
+static int choose_regulators(scanner_t *scanner, const trnd_study_t *study, trnd_cast_t *cast,
+                             trnd_arena_t *arena, trnd_error_t *error)
+{
+    trnd_scan_t *scan = scanner->scan;
+    uint32_t *operon_of = TRND_NEW(arena, uint32_t, study->regulator_count);
+    uint32_t *residents = TRND_NEW(arena, uint32_t, study->operon_count + study->regulator_count);
+    scan->regulators = TRND_NEW(arena, uint32_t, study->regulator_count);
+    scanner->homes = TRND_NEW(arena, uint32_t, study->regulator_count);
+    scanner->residents = TRND_NEW(arena, uint32_t, study->regulator_count);
+    int ret = trnd_network_group(&study->network, study->operon_of, study->operon_count, arena,
+                                 &scan->known, error);
+    if (ret != TRND_OK) {
+        return ret;
+    }
+    *cast = (trnd_cast_t){scan->known, operon_of};
+    for (uint32_t regulator = 0; regulator < study->regulator_count; regulator++) {
+        operon_of[regulator] = trnd_regulator_operon(study, regulator);
+        if (trnd_scan_why_left_out(scanner->options->model, study, regulator) == NULL) {
+            scan->regulators[scan->regulator_count++] = regulator;
+        }
+    }
+    qsort_r(scan->regulators, scan->regulator_count, sizeof(uint32_t), compare_regulators, cast);
+    for (size_t i = 0; i < scan->regulator_count; i++) {
+        const uint32_t operon = operon_of[scan->regulators[i]];
+        scanner->homes[i] = operon != TRND_NONE ? operon : (uint32_t)(study->operon_count + i);
+        residents[scanner->homes[i]]++;
+    }
+    for (size_t i = 0; i < scan->regulator_count; i++) {
+        scanner->residents[i] = residents[scanner->homes[i]];
+    }
+    scanner->sweeps.regulators = scan->regulators;
+    scanner->sweeps.regulator_count = scan->regulator_count;
+    return TRND_OK;
+}
+
+/* Lists the targets, then the other operons in random order. */
+static void order_operons(const trnd_scan_options_t *options, size_t count, gsl_rng *random,
+                          uint32_t *operons)
+{
+    for (uint32_t operon = 0, listed = 0; operon < count; operon++) {
+        const bool chosen = listed < options->target_count && options->targets[listed] == operon;
+        operons[chosen ? listed : options->target_count + operon - listed] = operon;
+        listed += chosen;
+    }
+    if (count > options->target_count) {
+        gsl_ran_shuffle(random, operons + options->target_count, count - options->target_count,
+                        sizeof *operons);
+    }
+}
+
+static int plan_sweeps(scanner_t *scanner, const trnd_study_t *study, trnd_arena_t *arena,
+                       trnd_context_t *context)
+{
+    const trnd_scan_options_t *options = scanner->options;
+    const size_t targets = options->target_count;
+    const size_t used = MIN(targets + options->random_count, study->operon_count);
+    uint32_t *operons = TRND_NEW(arena, uint32_t, study->operon_count);
+    trnd_pair_t *sweeps = TRND_NEW(arena, trnd_pair_t, count_own_sweeps(options) + used);
+    gsl_rng *random = trnd_random_new(arena, context->seed, 0);
+    int ret = trnd_arena_check(arena, &context->error);
+    if (ret != TRND_OK) {
+        return ret;
+    }
+    order_operons(options, study->operon_count, random, operons);
+    size_t count = 0;
+    for (uint32_t i = 0, partner = 0; i < used; i++) {
+        if (options->model->motif == TRND_FEED_FORWARD) {
+            sweeps[count++] = (trnd_pair_t){i, i};
+        } else if (i < targets) {
+            for (uint32_t earlier = 0; earlier < i; earlier++) {
+                sweeps[count++] = (trnd_pair_t){earlier, i};
+            }
+        } else {
+            sweeps[count++] = operons[partner] < operons[i] ? (trnd_pair_t){partner, i}
+                                                            : (trnd_pair_t){i, partner};
+            partner = partner + 1 < targets ? partner + 1 : 0;
+        }
+    }
+    scanner->sweeps.operons = operons;
+    scanner->sweeps.operon_count = used;
+    scanner->sweeps.sweeps = sweeps;
+    scanner->sweeps.sweep_count = count;
+    return TRND_OK;
+}
+
+static int classify_named(scanner_t *scanner, trnd_arena_t *arena, trnd_context_t *context)
+{
+    const trnd_scan_options_t *options = scanner->options;
+    trnd_question_t *questions = TRND_NEW(arena, trnd_question_t, options->named_count);
+    scanner->named_outputs = TRND_NEW(arena, float, options->named_count);
+    scanner->scan->standings = TRND_NEW(arena, trnd_standing_t, options->named_count);
+    int ret = trnd_arena_check(arena, &context->error);
+    for (size_t i = 0; ret == TRND_OK && i < options->named_count; i++) {
+        const uint32_t *targets = options->named[i].targets;
+        questions[i] = (trnd_question_t){
+            options->named[i], {MIN(targets[0], targets[1]), MAX(targets[0], targets[1])}};
+    }
+    if (ret == TRND_OK) {
+        ret = trnd_classify(options->model, scanner->sweeps.sources, questions,
+                            options->named_count, scanner->named_outputs, context);
+    }
+    scanner->highest_named = -1;
+    for (size_t i = 0; ret == TRND_OK && i < options->named_count; i++) {
+        scanner->scan->standings[i].output = scanner->named_outputs[i];
+        scanner->highest_named = MAX(scanner->highest_named, scanner->named_outputs[i]);
+    }
+    return ret;
+}
+
+/* Check the arena before use. */
+static trnd_tally_t *tallies_new(trnd_arena_t *arena, size_t count)
+{
+    trnd_tally_t *tallies = TRND_NEW(arena, trnd_tally_t, count);
+    for (size_t i = 0; tallies != NULL && i < count; i++) {
+        tallies[i] = NO_TALLY;
+    }
+    return tallies;
+}
+
+static int sweep_all(scanner_t *scanner, trnd_arena_t *arena, trnd_context_t *context)
+{
+    const trnd_scan_options_t *options = scanner->options;
+    trnd_scan_t *scan = scanner->scan;
+    scan->by_target = tallies_new(arena, options->target_count);
+    scan->by_link = tallies_new(arena, options->target_count * scan->regulator_count);
+    scanner->workers = TRND_NEW(arena, worker_t, context->threads);
+    for (size_t i = 0; !arena->failed && i < context->threads; i++) {
+        scanner->workers[i] = (worker_t){
+            .sweeper = trnd_sweeper_new(arena, &scanner->sweeps),
+            .shortlist = trnd_shortlist_new(arena, options->most_kept),
+            .by_regulator = tallies_new(arena, scan->regulator_count),
+            .better = TRND_NEW(arena, uint32_t, options->named_count),
+        };
+    }
+    int ret = trnd_arena_check(arena, &context->error);
+    if (ret == TRND_OK) {
+        ret = trnd_parallel_for(scanner->sweeps.sweep_count, do_sweep, scanner, context);
+    }
+    if (ret == TRND_OK) {
+        scan->kept = scanner->workers[0].shortlist;
+        for (size_t i = 1; i < context->threads; i++) {
+            const trnd_shortlist_t *other = &scanner->workers[i].shortlist;
+            for (size_t j = 0; j < other->count; j++) {
+                trnd_shortlist_offer(&scan->kept, &other->heap[j]);
+            }
+        }
+        trnd_shortlist_close(&scan->kept);
+    }
+    return ret;
+}
+
+int trnd_scan_run(trnd_scan_t *scan, const trnd_study_t *study, const trnd_scan_options_t *options,
+                  trnd_arena_t *arena, trnd_context_t *context)
+{
+    *scan = (trnd_scan_t){.all = NO_TALLY, .random = NO_TALLY};
+    trnd_arena_t work = {0};
+    trnd_cast_t cast;
+    trnd_sources_t sources;
+    scanner_t scanner = {
+        .options = options,
+        .scan = scan,
+        .sweeps = {.model = options->model, .sources = &sources},
+        .lock = PTHREAD_MUTEX_INITIALIZER,
+    };
+    int ret = choose_regulators(&scanner, study, &cast, arena, &context->error);
+    if (ret == TRND_OK) {
+        ret = plan_sweeps(&scanner, study, &work, context);
+    }
+    if (ret == TRND_OK) {
+        ret = trnd_sources_init(&sources, study, &cast,
+                                trnd_feature_sources(options->model->features), &work, context);
+    }
+    if (ret == TRND_OK) {
+        trnd_context_stage(context, "features");
+        ret = trnd_sweeps_measure(&scanner.sweeps, &work, context);
+    }
+    if (ret == TRND_OK) {
+        trnd_context_stage(context, "scan");
+        ret = classify_named(&scanner, arena, context);
+    }
+    if (ret == TRND_OK) {
+        ret = sweep_all(&scanner, arena, context);
+    }
+    trnd_arena_free(&work);
+    return ret;
+}
