@@ -1,0 +1,106 @@
+/* The ranker joins two ideas: that a regulator's known targets reveal its activity (Fu, Jarboe and
+ * Dickerson 2011), and that the known network can train a classifier (Veiga and others 2008).
+ *
+ * It works on operons, since genes that share a transcript are one observation. In ranker/:
+ * features.h gathers the evidence for each pair, model.h weighs it, share.h goes from operons back
+ * to genes, and ranking.h puts these together. */
+#include "core/infer/ranker.h"
+
+#include "core/infer/ranker/ranking.h"
+#include "core/measure/pearson.h"
+
+static int find_coding_operons(trnd_ranker_t *ranker, trnd_arena_t *arena, trnd_error_t *error)
+{
+    const trnd_study_t *study = ranker->study;
+    size_t count = 0;
+    for (size_t regulator = 0; regulator < study->regulator_count; regulator++) {
+        count += study->regulators[regulator].gene_count;
+    }
+    trnd_link_t *links = TRND_NEW(arena, trnd_link_t, count);
+    const int ret = trnd_arena_check(arena, error);
+    if (ret != TRND_OK) {
+        return ret;
+    }
+    trnd_link_t *link = links;
+    for (uint32_t regulator = 0; regulator < study->regulator_count; regulator++) {
+        for (size_t i = 0; i < study->regulators[regulator].gene_count; i++) {
+            const uint32_t operon = study->operon_of[study->regulators[regulator].genes[i]];
+            *link++ = (trnd_link_t){.regulator = regulator, .target = operon};
+        }
+    }
+    return trnd_network_init(&ranker->coding, study->regulator_count, study->operon_count, links,
+                             count, arena, error);
+}
+
+/* `rest` has room for a value for each sample. */
+static void measure_cohesion(trnd_ranker_t *ranker, float *rest)
+{
+    const trnd_study_t *study = ranker->study;
+    for (size_t gene = 0; gene < study->gene_count; gene++) {
+        const size_t genes = study->operons[study->operon_of[gene]].gene_count;
+        const float *mean = trnd_matrix_row(&ranker->means, study->operon_of[gene]);
+        const float *own = trnd_matrix_row(&study->expression, gene);
+        if (genes > 1) {
+            for (size_t sample = 0; sample < study->sample_count; sample++) {
+                rest[sample] = mean[sample] - own[sample] / (float)genes;
+            }
+            ranker->cohesion[gene] = (float)trnd_pearson(own, rest, study->sample_count);
+        }
+    }
+}
+
+int trnd_ranker_new(const trnd_study_t *study, trnd_arena_t *arena, const trnd_ranker_t **ranker,
+                    trnd_report_t *report, trnd_context_t *context)
+{
+    trnd_ranker_t made = {
+        .study = study,
+        .means = trnd_matrix_new(arena, study->operon_count, study->sample_count),
+        .cohesion = TRND_NEW(arena, float, study->gene_count),
+    };
+    float *rest = TRND_NEW(arena, float, study->sample_count);
+    trnd_ranker_t *kept = TRND_NEW(arena, trnd_ranker_t, 1);
+    int ret = trnd_arena_check(arena, &context->error);
+    if (ret == TRND_OK) {
+        trnd_study_operon_means(study, &made.means);
+        measure_cohesion(&made, rest);
+        ret = find_coding_operons(&made, arena, &context->error);
+    }
+    if (ret == TRND_OK) {
+        ret = trnd_layout_init(&made.layout, study, arena, &context->error);
+    }
+    if (ret == TRND_OK) {
+        ret = trnd_smoothers_init(&made.smoothers, &made.means, arena, context);
+    }
+    if (ret == TRND_OK && study->inputs.genome != NULL) {
+        ret = trnd_promoter_index_new(study, arena, &made.promoters, report, context);
+    }
+    if (ret == TRND_OK) {
+        *kept = made;
+        *ranker = kept;
+    }
+    return ret;
+}
+
+int trnd_ranker_score(const trnd_ranker_t *ranker, const trnd_network_t *network,
+                      trnd_matrix_t *scores, trnd_context_t *context)
+{
+    trnd_arena_t arena = {0};
+    trnd_ranking_t ranking;
+    const int ret = trnd_ranking_init(&ranking, ranker, network, scores, &arena, context);
+    trnd_arena_free(&arena);
+    return ret;
+}
+
+size_t trnd_ranker_memory(const trnd_study_t *study)
+{
+    return study->operon_count * study->sample_count * sizeof(float) +
+           trnd_smoothers_memory(study->operon_count, study->sample_count);
+}
+
+size_t trnd_ranker_score_memory(const trnd_study_t *study)
+{
+    const size_t matrices = 4 + (study->inputs.genome != NULL ? TRND_PROMOTER_FEATURES : 0);
+    const size_t examples = 32 << 20;
+    return matrices * study->regulator_count * study->operon_count * sizeof(float) +
+           study->network.link_count * 128 + examples;
+}

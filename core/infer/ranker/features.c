@@ -1,0 +1,287 @@
+/* Left out on purpose: how many regulators an operon has, and how strongly it is expressed. They
+ * help to recover links hidden at random, and harm the prediction of links that are found later,
+ * because what they detect is which genes have been well studied. */
+#include "core/infer/ranker/features.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    OWN_REACH = 20,   /* operons on each side of the regulator's gene that count as near */
+    TARGET_REACH = 5, /* likewise for a known target */
+};
+
+static const float GUESSED_SIGN = 0.7F;
+
+/* A link of unknown sign most likely acts as most of its regulator's links do. */
+static void fill_signs(trnd_features_t *features)
+{
+    const trnd_network_t *network = &features->network;
+    for (size_t regulator = 0; regulator < network->regulator_count; regulator++) {
+        int64_t balance = 0;
+        for (size_t i = network->first[regulator]; i < network->first[regulator + 1]; i++) {
+            balance += network->links[i].sign;
+        }
+        const float guess = balance < 0 ? -GUESSED_SIGN : GUESSED_SIGN;
+        for (size_t i = network->first[regulator]; i < network->first[regulator + 1]; i++) {
+            features->signs[i] = network->links[i].sign != 0 ? network->links[i].sign : guess;
+        }
+    }
+}
+
+static int predict(trnd_features_t *features, trnd_arena_t *arena, trnd_context_t *context)
+{
+    const trnd_smoothers_t *smoothers = &features->ranker->smoothers;
+    const trnd_network_t *network = &features->network;
+    const struct {
+        const trnd_smoother_t *smoother;
+        const trnd_network_t *network;
+        const float *labels;
+        trnd_matrix_t *predictions;
+    } uses[] = {
+        {&smoothers->kernel, network, NULL, &features->kernel},
+        {&smoothers->linear, network, features->signs, &features->linear},
+        {&smoothers->likeness, network, features->signs, &features->likeness},
+        {&smoothers->likeness, &features->ranker->coding, NULL, &features->own_likeness},
+    };
+    int ret = TRND_OK;
+    for (size_t i = 0; ret == TRND_OK && i < G_N_ELEMENTS(uses); i++) {
+        *uses[i].predictions =
+            trnd_matrix_new(arena, network->regulator_count, network->target_count);
+        ret = trnd_arena_check(arena, &context->error);
+        if (ret == TRND_OK) {
+            ret = trnd_smoother_apply(uses[i].smoother, uses[i].network, uses[i].labels,
+                                      uses[i].predictions, context);
+        }
+    }
+    return ret;
+}
+
+int trnd_features_init(trnd_features_t *features, const trnd_ranker_t *ranker,
+                       const trnd_network_t *network, trnd_arena_t *arena, trnd_context_t *context)
+{
+    const trnd_study_t *study = ranker->study;
+    *features = (trnd_features_t){
+        .ranker = ranker,
+        .signs = TRND_NEW(arena, float, network->link_count),
+    };
+    int ret = trnd_arena_check(arena, &context->error);
+    if (ret == TRND_OK) {
+        ret = trnd_network_group(network, study->operon_of, study->operon_count, arena,
+                                 &features->network, &context->error);
+    }
+    if (ret == TRND_OK) {
+        ret = trnd_network_reverse(&features->network, arena, &features->reversed, &context->error);
+    }
+    if (ret != TRND_OK) {
+        return ret;
+    }
+    for (size_t operon = 0; operon < study->operon_count; operon++) {
+        features->regulated += trnd_regulon_size(&features->reversed, operon) > 0;
+    }
+    fill_signs(features);
+    ret = predict(features, arena, context);
+    if (ret == TRND_OK && ranker->promoters != NULL) {
+        ret = trnd_promoter_evidence_init(&features->promoters, ranker->promoters,
+                                          &features->network, arena, context);
+    }
+    return ret;
+}
+
+trnd_sheet_t *trnd_sheets_new(const trnd_features_t *features, size_t count, trnd_arena_t *arena)
+{
+    const trnd_network_t *network = &features->network;
+    trnd_sheet_t *sheets = TRND_NEW(arena, trnd_sheet_t, count);
+    for (size_t i = 0; sheets != NULL && i < count; i++) {
+        sheets[i] = (trnd_sheet_t){
+            .values = trnd_matrix_new(arena, TRND_FEATURES, network->target_count),
+            .others = TRND_NEW(arena, float, network->target_count),
+            .log_odds = TRND_NEW(arena, float, network->target_count),
+            .overlaps = TRND_NEW(arena, float, network->regulator_count),
+        };
+    }
+    return sheets;
+}
+
+float trnd_regulon_scale(float targets)
+{
+    return logf((targets + 0.5F) / 12.5F) / 1.5F;
+}
+
+static float *feature(const trnd_sheet_t *sheet, trnd_feature_t which)
+{
+    return trnd_matrix_row(&sheet->values, which);
+}
+
+/* asinh, which is the identity near 0 and a logarithm far from it; libm's is thrice as slow. */
+static float squash(float x)
+{
+    return copysignf(logf(fabsf(x) + sqrtf(x * x + 1)), x);
+}
+
+/* 0 for a regulon of one operon in 200. */
+static float regulon_share(size_t targets, size_t operons)
+{
+    return logf(200 * ((float)targets + 0.5F) / (float)operons) / 1.5F;
+}
+
+static void fill_sizes(const trnd_features_t *features, size_t regulator, trnd_sheet_t *sheet)
+{
+    const trnd_study_t *study = features->ranker->study;
+    const size_t size = trnd_regulon_size(&features->network, regulator);
+    const float share = regulon_share(size, study->operon_count);
+    for (size_t operon = 0; operon < study->operon_count; operon++) {
+        const size_t genes = study->operons[operon].gene_count;
+        sheet->others[operon] = (float)size;
+        feature(sheet, TRND_FEATURE_CONSTANT)[operon] = 1;
+        feature(sheet, TRND_FEATURE_REGULON_SHARE)[operon] = share;
+        feature(sheet, TRND_FEATURE_OPERON_LENGTH)[operon] = genes > 1 ? logf((float)genes) : 0;
+        feature(sheet, TRND_FEATURE_SEVERAL_GENES)[operon] = genes > 1;
+    }
+    for (size_t i = 0; i < size; i++) {
+        const uint32_t operon = trnd_regulon(&features->network, regulator)[i].target;
+        sheet->others[operon] -= 1;
+        feature(sheet, TRND_FEATURE_REGULON_SHARE)[operon] =
+            regulon_share(size - 1, study->operon_count);
+    }
+}
+
+static void fill_regressions(const trnd_features_t *features, size_t regulator, trnd_sheet_t *sheet)
+{
+    const trnd_smoothers_t *smoothers = &features->ranker->smoothers;
+    const size_t count = sheet->values.columns;
+    const float *kernel = trnd_matrix_row(&features->kernel, regulator);
+    const float *linear = trnd_matrix_row(&features->linear, regulator);
+    for (size_t operon = 0; operon < count; operon++) {
+        const float share = sheet->others[operon] / (float)count;
+        const float spread = sqrtf(MAX(sheet->others[operon], 0.5F) / (float)count);
+        const float excess = kernel[operon] - share * smoothers->kernel.sums[operon];
+        const float kernel_z =
+            squash(excess / (spread * smoothers->kernel.lengths[operon] + 1e-6F));
+        const float linear_z =
+            squash(fabsf(linear[operon]) / (spread * smoothers->linear.lengths[operon] + 1e-6F));
+        feature(sheet, TRND_FEATURE_KERNEL)[operon] = squash(20 * (share + excess));
+        feature(sheet, TRND_FEATURE_KERNEL_Z)[operon] = kernel_z;
+        feature(sheet, TRND_FEATURE_KERNEL_EXCESS)[operon] = MAX(kernel_z - 2, 0);
+        feature(sheet, TRND_FEATURE_LINEAR_Z)[operon] = linear_z;
+        feature(sheet, TRND_FEATURE_AGREEMENT)[operon] = kernel_z * linear_z;
+    }
+}
+
+/* `likeness` is the product of a unit row with the signed sum of the targets' rows, less its own.
+ */
+static void fill_likeness(const trnd_features_t *features, size_t regulator, trnd_sheet_t *sheet)
+{
+    const trnd_network_t *network = &features->network;
+    const float *likeness = trnd_matrix_row(&features->likeness, regulator);
+    const float *own = trnd_matrix_row(&features->own_likeness, regulator);
+    float *centre = feature(sheet, TRND_FEATURE_CENTRE);
+
+    float square = 0; /* of the sum's length */
+    for (size_t i = network->first[regulator]; i < network->first[regulator + 1]; i++) {
+        square += features->signs[i] * (likeness[network->links[i].target] + features->signs[i]);
+    }
+    const float scale = 3 / sqrtf(MAX(square, 0.01F));
+    const float own_scale =
+        4 / (float)MAX(trnd_regulon_size(&features->ranker->coding, regulator), 1);
+    for (size_t operon = 0; operon < sheet->values.columns; operon++) {
+        centre[operon] = scale * fabsf(likeness[operon]);
+        feature(sheet, TRND_FEATURE_OWN_LIKENESS)[operon] = own_scale * fabsf(own[operon]);
+    }
+    for (size_t i = network->first[regulator]; i < network->first[regulator + 1]; i++) {
+        const uint32_t operon = network->links[i].target;
+        const float sign = features->signs[i];
+        const float without = square - sign * (2 * likeness[operon] + sign);
+        centre[operon] = 3 * fabsf(likeness[operon]) / sqrtf(MAX(without, 0.01F));
+    }
+}
+
+static void fill_near_own(const trnd_layout_t *layout, uint32_t own, trnd_sheet_t *sheet)
+{
+    feature(sheet, TRND_FEATURE_OWN_OPERON)[own] = 4;
+    for (int steps = -OWN_REACH; steps <= OWN_REACH; steps++) {
+        const uint32_t other = trnd_layout_step(layout, own, steps);
+        if (other != TRND_NONE && abs(steps) == 1) {
+            feature(sheet, TRND_FEATURE_BESIDE_OWN)[other] = 3;
+        } else if (other != TRND_NONE && steps != 0) {
+            feature(sheet, TRND_FEATURE_NEAR_OWN)[other] = 3 / (float)(abs(steps) - 1);
+        }
+    }
+    if (layout->facing[own] != TRND_NONE) {
+        feature(sheet, TRND_FEATURE_FACING_OWN)[layout->facing[own]] = 3;
+    }
+}
+
+static void fill_near_target(const trnd_layout_t *layout, uint32_t target, trnd_sheet_t *sheet)
+{
+    for (int steps = -TARGET_REACH; steps <= TARGET_REACH; steps++) {
+        const uint32_t other = trnd_layout_step(layout, target, steps);
+        if (other != TRND_NONE && steps != 0) {
+            feature(sheet, TRND_FEATURE_BESIDE_TARGET)[other] += abs(steps) == 1 ? 1 : 0;
+            feature(sheet, TRND_FEATURE_NEAR_TARGETS)[other] += 1 / (float)abs(steps);
+        }
+    }
+    if (layout->facing[target] != TRND_NONE) {
+        feature(sheet, TRND_FEATURE_FACING_TARGET)[layout->facing[target]] = 2;
+    }
+}
+
+static void fill_places(const trnd_features_t *features, size_t regulator, trnd_sheet_t *sheet)
+{
+    const trnd_ranker_t *ranker = features->ranker;
+    for (size_t i = 0; i < trnd_regulon_size(&ranker->coding, regulator); i++) {
+        fill_near_own(&ranker->layout, trnd_regulon(&ranker->coding, regulator)[i].target, sheet);
+    }
+    for (size_t i = 0; i < trnd_regulon_size(&features->network, regulator); i++) {
+        fill_near_target(&ranker->layout, trnd_regulon(&features->network, regulator)[i].target,
+                         sheet);
+    }
+}
+
+/* The share of its other regulators' targets that this regulator also has, against the share that
+ * it has of all regulated operons. As a ratio, it does not grow with the number of regulators. */
+static void fill_partners(const trnd_features_t *features, size_t regulator, trnd_sheet_t *sheet)
+{
+    const trnd_network_t *network = &features->network;
+    const trnd_network_t *reversed = &features->reversed;
+    const size_t size = trnd_regulon_size(network, regulator);
+    memset(sheet->overlaps, 0, network->regulator_count * sizeof(float));
+    for (size_t i = 0; i < size; i++) {
+        const uint32_t operon = trnd_regulon(network, regulator)[i].target;
+        for (size_t j = 0; j < trnd_regulon_size(reversed, operon); j++) {
+            sheet->overlaps[trnd_regulon(reversed, operon)[j].target] += 1;
+        }
+    }
+    for (size_t operon = 0; operon < network->target_count; operon++) {
+        const float known = (float)size - sheet->others[operon];
+        float observed = 0;
+        float possible = 0;
+        for (size_t j = 0; j < trnd_regulon_size(reversed, operon); j++) {
+            const uint32_t partner = trnd_regulon(reversed, operon)[j].target;
+            const float targets = (float)trnd_regulon_size(network, partner);
+            const float weight = partner == regulator ? 0 : 1 / (targets + 1);
+            observed += weight * (sheet->overlaps[partner] - known);
+            possible += weight * (targets - 1);
+        }
+        if (possible > 0) {
+            const float expected = possible * sheet->others[operon] / (float)features->regulated;
+            feature(sheet, TRND_FEATURE_PARTNERS)[operon] =
+                logf((observed + 0.05F) / (expected + 0.05F));
+        }
+    }
+}
+
+void trnd_features_fill(const trnd_features_t *features, size_t regulator, trnd_sheet_t *sheet)
+{
+    const size_t bytes = sheet->values.columns * sizeof(float);
+    memset(sheet->values.values, 0, TRND_FEATURES * bytes);
+    fill_sizes(features, regulator, sheet);
+    fill_regressions(features, regulator, sheet);
+    fill_likeness(features, regulator, sheet);
+    fill_places(features, regulator, sheet);
+    fill_partners(features, regulator, sheet);
+    for (size_t i = 0; features->ranker->promoters != NULL && i < TRND_PROMOTER_FEATURES; i++) {
+        memcpy(trnd_matrix_row(&sheet->values, TRND_FEATURE_PROMOTER + i),
+               trnd_matrix_row(&features->promoters.features[i], regulator), bytes);
+    }
+}

@@ -1,0 +1,81 @@
+/* The evidence about each pair of a regulator and an operon.
+ *
+ * No feature sees whether its own pair is in the network. A known pair thus looks just as it would
+ * if it alone were hidden, and the known pairs can teach a model what a missing link looks like.
+ */
+#ifndef TRND_INFER_RANKER_FEATURES_H
+#define TRND_INFER_RANKER_FEATURES_H
+
+#include "core/infer/ranker/prepared.h"
+
+/* Each is scaled so that a weight of 1 would be a large one. */
+typedef enum {
+    TRND_FEATURE_CONSTANT,
+    TRND_FEATURE_REGULON_SHARE, /* of all operons, in logs */
+
+    TRND_FEATURE_KERNEL,        /* the kernel regression's prediction */
+    TRND_FEATURE_KERNEL_Z,      /* that, in units of its spread over random regulons of this size */
+    TRND_FEATURE_KERNEL_EXCESS, /* how far that passes a high mark */
+    TRND_FEATURE_LINEAR_Z,      /* the same for the size of the signed linear regression's */
+    TRND_FEATURE_AGREEMENT,     /* the product of the two */
+    TRND_FEATURE_CENTRE,        /* likeness to the signed mean of the known targets */
+
+    TRND_FEATURE_OWN_LIKENESS, /* to the operon of the regulator's own gene */
+
+    TRND_FEATURE_OWN_OPERON,
+    TRND_FEATURE_BESIDE_OWN,
+    TRND_FEATURE_NEAR_OWN,
+    TRND_FEATURE_FACING_OWN,
+    TRND_FEATURE_BESIDE_TARGET,
+    TRND_FEATURE_NEAR_TARGETS,
+    TRND_FEATURE_FACING_TARGET,
+
+    TRND_FEATURE_PARTNERS, /* how often the operon's other regulators work with this one */
+
+    TRND_FEATURE_OPERON_LENGTH,
+    TRND_FEATURE_SEVERAL_GENES,
+
+    TRND_FEATURE_PROMOTER, /* the first of them */
+    TRND_FEATURES = TRND_FEATURE_PROMOTER + TRND_PROMOTER_FEATURES,
+} trnd_feature_t;
+
+/* What the features of one network are made from. It points into itself, so it must not be moved;
+ * an arena owns the arrays. */
+typedef struct {
+    const trnd_ranker_t *ranker;
+    trnd_network_t network;  /* over operons */
+    trnd_network_t reversed; /* that, turned round */
+    size_t regulated;        /* how many operons have a regulator */
+    float *signs;            /* by link: its sign, or a weaker guess from its regulator's others */
+
+    /* Regulators by operons. */
+    trnd_matrix_t kernel;
+    trnd_matrix_t linear;
+    trnd_matrix_t likeness;
+    trnd_matrix_t own_likeness;
+    trnd_promoter_evidence_t promoters; /* if the ranker has them */
+} trnd_features_t;
+
+/* `network` is over the study's genes. */
+TRND_MUST_USE int trnd_features_init(trnd_features_t *features, const trnd_ranker_t *ranker,
+                                     const trnd_network_t *network, trnd_arena_t *arena,
+                                     trnd_context_t *context);
+
+/* The features of one regulator with every operon, and a thread's room to work on them. */
+typedef struct {
+    trnd_matrix_t values; /* features by operons */
+    float *others;        /* by operon: how many known targets the regulator has besides it */
+    float *log_odds;      /* by operon: for the model to fill */
+    float *overlaps;      /* by regulator */
+} trnd_sheet_t;
+
+/* One for each of `count` threads. Check the arena before use. */
+trnd_sheet_t *trnd_sheets_new(const trnd_features_t *features, size_t count, trnd_arena_t *arena);
+
+/* The regulator has a link. */
+void trnd_features_fill(const trnd_features_t *features, size_t regulator, trnd_sheet_t *sheet);
+
+/* A regulon's size on the features' scale: 0 for a dozen operons. */
+float trnd_regulon_scale(float targets);
+
+#endif

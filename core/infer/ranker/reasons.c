@@ -1,0 +1,184 @@
+#include "core/infer/ranker/reasons.h"
+
+#include <math.h>
+
+/* Of the whitened profiles, in units of its spread between unrelated operons. */
+static const float LEAST_LIKENESS = 2;
+
+typedef struct {
+    const trnd_ranking_t *ranking;
+    trnd_shortlist_t *list;
+    trnd_reason_t *reasons;
+    trnd_network_t places;       /* from each regulator to its links' places in the list */
+    trnd_matrix_t signed_kernel; /* regulators by operons */
+} explaining_t;
+
+/* The known targets vote with their signs, as far as the operon follows or opposes them. A
+ * regulator's own operon follows its targets' activity whatever the sign, and is mostly repressed.
+ */
+static int8_t predict_sign(const explaining_t *explaining, const trnd_sheet_t *sheet,
+                           size_t regulator, size_t operon)
+{
+    const trnd_features_t *features = &explaining->ranking->features;
+    const trnd_smoothers_t *smoothers = &features->ranker->smoothers;
+    const float spread = sqrtf(MAX(sheet->others[operon], 0.5F) / (float)sheet->values.columns);
+    const float kernel = trnd_matrix_row(&explaining->signed_kernel, regulator)[operon] /
+                         (spread * smoothers->kernel.lengths[operon] + 1e-6F);
+    const float linear = trnd_matrix_row(&features->linear, regulator)[operon] /
+                         (spread * smoothers->linear.lengths[operon] + 1e-6F);
+    const bool own = trnd_network_find(&features->ranker->coding, regulator, operon) != NULL;
+    return asinhf(kernel) + 0.3F * asinhf(linear) < (own ? 1.5F : 0) ? -1 : 1;
+}
+
+static bool has_known_sign(const trnd_network_t *network, size_t regulator)
+{
+    for (size_t i = 0; i < trnd_regulon_size(network, regulator); i++) {
+        if (trnd_regulon(network, regulator)[i].sign != 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static uint32_t first_known_gene(const trnd_ranking_t *ranking, size_t regulator, size_t operon)
+{
+    const uint32_t *gene = ranking->features.ranker->study->operons[operon].genes;
+    while (trnd_network_find(ranking->network, regulator, *gene) == NULL) {
+        gene++;
+    }
+    return *gene;
+}
+
+static void find_likes(const trnd_ranking_t *ranking, size_t regulator, size_t operon,
+                       trnd_reason_t *reason)
+{
+    const trnd_network_t *network = &ranking->features.network;
+    const trnd_smoother_t *smoother = &ranking->features.ranker->smoothers.likeness;
+    const float least = LEAST_LIKENESS / sqrtf((float)smoother->matrix.columns + 1);
+    float strengths[TRND_MOST_LIKES + 1];
+    uint32_t operons[TRND_MOST_LIKES + 1];
+    size_t count = 0;
+    for (size_t i = 0; i < trnd_regulon_size(network, regulator); i++) {
+        const uint32_t other = trnd_regulon(network, regulator)[i].target;
+        const float strength = fabsf(trnd_smoother_weight(smoother, operon, other));
+        if (strength < least) {
+            continue;
+        }
+        size_t place = count;
+        for (; place > 0 && strengths[place - 1] < strength; place--) {
+            strengths[place] = strengths[place - 1];
+            operons[place] = operons[place - 1];
+        }
+        strengths[place] = strength;
+        operons[place] = other;
+        count = MIN(count + 1, TRND_MOST_LIKES);
+    }
+    reason->like_count = count;
+    for (size_t i = 0; i < count; i++) {
+        reason->likes[i] = first_known_gene(ranking, regulator, operons[i]);
+    }
+}
+
+static void explain_operon(const trnd_ranking_t *ranking, const trnd_sheet_t *sheet,
+                           const float *typical, size_t regulator, size_t operon,
+                           trnd_reason_t *reason)
+{
+    const trnd_features_t *features = &ranking->features;
+    trnd_model_explain(&ranking->model, sheet, typical, operon, reason->bits);
+    reason->bits[TRND_SOURCE_REGULON_SIZE] -= ranking->base_log_odds;
+    for (size_t source = 0; source < TRND_SOURCES; source++) {
+        reason->bits[source] /= (float)G_LN2;
+    }
+    find_likes(ranking, regulator, operon, reason);
+    reason->has_site =
+        features->ranker->promoters != NULL &&
+        trnd_promoter_evidence_site(&features->promoters, features->ranker->promoters, regulator,
+                                    operon, &reason->site);
+}
+
+/* The step from the operon to the gene is put down to the operon. */
+static void explain_gene(const trnd_ranking_t *ranking, const trnd_sheet_t *sheet,
+                         const trnd_prediction_t *link, trnd_reason_t *reason)
+{
+    float rest = trnd_ranking_bits(ranking, sheet, link->regulator, link->target);
+    for (size_t source = 0; source < TRND_SOURCES; source++) {
+        rest -= reason->bits[source];
+    }
+    reason->bits[TRND_SOURCE_OPERON] += rest;
+}
+
+static void mean_features(const trnd_sheet_t *sheet, float means[TRND_FEATURES])
+{
+    for (size_t feature = 0; feature < TRND_FEATURES; feature++) {
+        const float *values = trnd_matrix_row(&sheet->values, feature);
+        double sum = 0;
+#pragma omp simd reduction(+ : sum)
+        for (size_t operon = 0; operon < sheet->values.columns; operon++) {
+            sum += values[operon];
+        }
+        means[feature] = (float)(sum / (double)sheet->values.columns);
+    }
+}
+
+static int explain_regulator(void *shared, size_t regulator, size_t worker, trnd_context_t *context)
+{
+    (void)context;
+    const explaining_t *explaining = shared;
+    const trnd_ranking_t *ranking = explaining->ranking;
+    const size_t count = trnd_regulon_size(&explaining->places, regulator);
+    if (count == 0) {
+        return TRND_OK;
+    }
+    trnd_sheet_t *sheet = &ranking->sheets[worker];
+    float typical[TRND_FEATURES];
+    trnd_model_apply(&ranking->model, &ranking->features, regulator, sheet);
+    mean_features(sheet, typical);
+    const bool signs_known = has_known_sign(&ranking->features.network, regulator);
+
+    for (size_t i = 0; i < count; i++) {
+        const size_t place = trnd_regulon(&explaining->places, regulator)[i].target;
+        trnd_prediction_t *link = &explaining->list->links[place];
+        const size_t operon = ranking->features.ranker->study->operon_of[link->target];
+        explain_operon(ranking, sheet, typical, regulator, operon, &explaining->reasons[place]);
+        explain_gene(ranking, sheet, link, &explaining->reasons[place]);
+
+        const trnd_link_t *known = trnd_ranking_operon_link(ranking, regulator, link->target);
+        link->by_operon =
+            known != NULL && !trnd_network_find(ranking->network, regulator, link->target);
+        if (known != NULL && known->sign != 0) {
+            link->sign = known->sign;
+        } else if (signs_known) {
+            link->sign = predict_sign(explaining, sheet, regulator, operon);
+        }
+    }
+    return TRND_OK;
+}
+
+int trnd_ranking_explain(const trnd_ranking_t *ranking, trnd_shortlist_t *list,
+                         trnd_reason_t *reasons, trnd_context_t *context)
+{
+    const trnd_features_t *features = &ranking->features;
+    const trnd_network_t *network = &features->network;
+    trnd_arena_t arena = {0};
+    explaining_t explaining = {
+        ranking, list, reasons,
+        .signed_kernel = trnd_matrix_new(&arena, network->regulator_count, network->target_count)};
+    trnd_link_t *places = TRND_NEW(&arena, trnd_link_t, list->count);
+    int ret = trnd_arena_check(&arena, &context->error);
+    if (ret == TRND_OK) {
+        for (uint32_t place = 0; place < list->count; place++) {
+            places[place] = (trnd_link_t){list->links[place].regulator, .target = place};
+        }
+        ret = trnd_network_init(&explaining.places, network->regulator_count, list->count, places,
+                                list->count, &arena, &context->error);
+    }
+    if (ret == TRND_OK) {
+        ret = trnd_smoother_apply(&features->ranker->smoothers.kernel, network, features->signs,
+                                  &explaining.signed_kernel, context);
+    }
+    if (ret == TRND_OK) {
+        ret = trnd_parallel_for(network->regulator_count, explain_regulator, &explaining, context);
+    }
+    trnd_arena_free(&arena);
+    return ret;
+}

@@ -1,0 +1,32 @@
+/* The chance that a link to an operon reaches one of its genes. Inner promoters, and experiments
+ * that name only the nearest gene, make many links stop short of the whole operon. */
+#ifndef TRND_INFER_RANKER_SHARE_H
+#define TRND_INFER_RANKER_SHARE_H
+
+#include "core/infer/ranker/features.h"
+
+enum {
+    TRND_SHARE_TERMS = 4
+};
+
+/* A view: an arena owns the arrays. */
+typedef struct {
+    const trnd_features_t *features;
+    float weights[TRND_SHARE_TERMS];
+    float *covered;      /* by link to an operon: the share of its genes that are known targets */
+    float *covered_sums; /* by regulator, over its operons of several genes */
+    float *operons;      /* by regulator: how many of those it has */
+    float *gene_odds;    /* by gene: its factor in the odds against; 0 if it is alone */
+} trnd_share_t;
+
+/* `network` is the one over genes that the features were made from. */
+TRND_MUST_USE int trnd_share_fit(trnd_share_t *share, const trnd_features_t *features,
+                                 const trnd_network_t *network, trnd_arena_t *arena,
+                                 trnd_error_t *error);
+
+/* The regulator's factor in the odds against reaching a gene; `gene_odds` has the other. `hidden`,
+ * or NULL, is one of its links to operons, to be left out of account. */
+float trnd_share_regulator_odds(const trnd_share_t *share, size_t regulator,
+                                const trnd_link_t *hidden);
+
+#endif
