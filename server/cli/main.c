@@ -3,6 +3,7 @@
 
 #include "core/base/context.h"
 #include "server/cli/command.h"
+#include "server/cli/startup.h"
 
 enum {
     EXIT_BAD_INPUT = 2
@@ -58,6 +59,7 @@ static int dispatch(int argc, char **argv, trnd_error_t *error)
 
 int main(int argc, char **argv)
 {
+    startup_finish();
     trnd_error_t error = {0};
     int ret = trnd_numerics_init(&error);
     if (ret == TRND_OK) {

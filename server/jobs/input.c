@@ -8,6 +8,7 @@
 #include <nettle/sha2.h>
 #include <string.h>
 
+#include "core/motif/model.h"
 #include "server/export/table_file.h"
 #include "server/jobs/params.h"
 
@@ -87,6 +88,9 @@ int input_read(trnd_input_t *input, const char *path, trnd_input_kind_t kind, co
         ret = trnd_input_read(input, path, kind, &how, error);
     }
     json_decref(checked);
+    if (ret == TRND_OK && kind == TRND_INPUT_MODEL) {
+        ret = trnd_model_check(&input->table, &input->report, error);
+    }
     return ret == TRND_OK ? hash_file(path, sha256, error) : ret;
 }
 

@@ -1,0 +1,27 @@
+#include "server/cli/startup.h"
+
+#include <sched.h>
+
+/* Written once, before there is a main to hand it to. */
+static cpu_set_t allowed;
+
+/* No sanitizer is ready yet. */
+__attribute__((no_sanitize("address", "thread", "undefined"))) static void hold_to_one(void)
+{
+    const int present = sched_getcpu();
+    if (present >= 0 && sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
+        cpu_set_t one = {0};
+        CPU_SET((size_t)present, &one);
+        sched_setaffinity(0, sizeof one, &one);
+    }
+}
+
+__attribute__((section(".preinit_array"),
+               used)) static void (*const before_libraries)(void) = hold_to_one;
+
+void startup_finish(void)
+{
+    if (CPU_COUNT(&allowed) > 0) {
+        sched_setaffinity(0, sizeof allowed, &allowed);
+    }
+}

@@ -1,0 +1,14 @@
+/* Keeps OpenBLAS from starting threads that trnd never uses.
+ *
+ * As it loads, before main, OpenBLAS starts a thread for each processor that it may run on. Each
+ * reserves a large buffer and spins for a tenth of a second, which is as long as many a job takes.
+ * Its own remedy is an environment variable, which a program cannot set that early. So the process
+ * is held to one processor while its libraries load.
+ */
+#ifndef TRND_CLI_STARTUP_H
+#define TRND_CLI_STARTUP_H
+
+/* Gives the process its processors back. main calls it first. */
+void startup_finish(void);
+
+#endif
