@@ -1,0 +1,220 @@
+#include "core/activity/footprints.h"
+
+#include <math.h>
+#include <string.h>
+
+/* The cosine between two footprints from which they are alike. */
+static const double alike_cosine = 0.8;
+
+static bool have_same_regulators(const trnd_network_t *reversed, size_t a, size_t b)
+{
+    const size_t count = trnd_regulon_size(reversed, a);
+    bool same = count > 0 && count == trnd_regulon_size(reversed, b);
+    for (size_t i = 0; same && i < count; i++) {
+        same = trnd_regulon(reversed, a)[i].target == trnd_regulon(reversed, b)[i].target;
+    }
+    return same;
+}
+
+/* Numbers the operons that have a usable gene. Both locus tags and names such as cyoA and cyoB sort
+ * the genes of an operon together, which is what the guess rests on. */
+static int find_operons(trnd_footprints_t *footprints, const trnd_study_t *study,
+                        const bool *usable, trnd_error_t *error)
+{
+    trnd_arena_t arena = {0};
+    trnd_network_t reversed;
+    uint32_t *numbers = TRND_NEW(&arena, uint32_t, study->gene_count); /* from 1 */
+    int ret = trnd_network_reverse(&study->network, &arena, &reversed, error);
+    for (size_t gene = 0, group = 0; ret == TRND_OK && gene < study->gene_count; gene++) {
+        if (study->inputs.operons != NULL) {
+            group = study->operon_of[gene];
+        } else if (gene > 0 && !have_same_regulators(&reversed, gene - 1, gene)) {
+            group++;
+        }
+        footprints->operon_of[gene] = TRND_NONE;
+        if (usable[gene]) {
+            if (numbers[group] == 0) {
+                numbers[group] = (uint32_t)++footprints->operon_count;
+            }
+            footprints->operon_of[gene] = numbers[group] - 1;
+            footprints->sizes[numbers[group] - 1]++;
+        }
+    }
+    trnd_arena_free(&arena);
+    return ret;
+}
+
+static trnd_footprint_t count_targets(const trnd_network_t *network, size_t regulator,
+                                      const bool *usable, size_t fewest_targets)
+{
+    size_t activated = 0;
+    size_t repressed = 0;
+    size_t all = 0;
+    for (size_t i = 0; i < trnd_regulon_size(network, regulator); i++) {
+        const trnd_link_t *link = trnd_regulon(network, regulator) + i;
+        activated += usable[link->target] && link->sign > 0;
+        repressed += usable[link->target] && link->sign < 0;
+        all += usable[link->target];
+    }
+    trnd_footprint_t footprint = {.row = TRND_NONE, .targets = activated + repressed};
+    if (footprint.targets < fewest_targets && all > footprint.targets) {
+        footprint.targets = all;
+        footprint.assumed_sign = repressed > activated ? -1 : 1;
+    }
+    return footprint;
+}
+
+int trnd_footprints_sign(const trnd_footprints_t *footprints, const trnd_link_t *link)
+{
+    const trnd_footprint_t *footprint = &footprints->of[link->regulator];
+    if (footprint->row == TRND_NONE || footprints->operon_of[link->target] == TRND_NONE) {
+        return 0;
+    }
+    return link->sign != 0 ? link->sign : footprint->assumed_sign;
+}
+
+/* Links from each operon to the rows that have a term in it. */
+static int link_operons(const trnd_footprints_t *footprints, const trnd_network_t *network,
+                        trnd_arena_t *arena, trnd_network_t *rows_of, trnd_error_t *error)
+{
+    trnd_link_t *links =
+        TRND_NEW(arena, trnd_link_t, network->link_count + footprints->operon_count);
+    size_t count = 0;
+    for (size_t i = 0; links != NULL && i < network->link_count; i++) {
+        const trnd_link_t *link = &network->links[i];
+        if (trnd_footprints_sign(footprints, link) != 0) {
+            links[count++] = (trnd_link_t){.regulator = footprints->operon_of[link->target],
+                                           .target = footprints->of[link->regulator].row};
+        }
+    }
+    for (uint32_t operon = 0; links != NULL && operon < footprints->operon_count; operon++) {
+        links[count++] =
+            (trnd_link_t){.regulator = operon, .target = (uint32_t)footprints->row_count};
+    }
+    return trnd_network_init(rows_of, footprints->operon_count, footprints->row_count + 1, links,
+                             count, arena, error);
+}
+
+static int find_terms(trnd_footprints_t *footprints, const trnd_network_t *network,
+                      trnd_arena_t *arena, trnd_error_t *error)
+{
+    trnd_network_t rows_of;
+    trnd_term_t *terms =
+        TRND_NEW(arena, trnd_term_t, network->link_count + footprints->operon_count);
+    int ret = link_operons(footprints, network, arena, &rows_of, error);
+    if (ret != TRND_OK) {
+        return ret;
+    }
+    footprints->first = rows_of.first;
+    footprints->terms = terms;
+    for (size_t i = 0; i < rows_of.link_count; i++) {
+        terms[i].row = rows_of.links[i].target;
+        if (terms[i].row == footprints->row_count) {
+            terms[i].sign = 1;
+        } else {
+            footprints->of[footprints->regulator_of[terms[i].row]].operons++;
+        }
+    }
+    for (size_t i = 0; i < network->link_count; i++) {
+        const trnd_link_t *link = &network->links[i];
+        const int sign = trnd_footprints_sign(footprints, link);
+        if (sign != 0) {
+            const uint32_t operon = footprints->operon_of[link->target];
+            const uint32_t row = footprints->of[link->regulator].row;
+            terms[trnd_network_find(&rows_of, operon, row) - rows_of.links].sign +=
+                (float)sign / (float)footprints->sizes[operon];
+        }
+    }
+    return TRND_OK;
+}
+
+void trnd_footprints_products(const trnd_footprints_t *footprints, const double *weights,
+                              double *products)
+{
+    const size_t side = footprints->row_count + 1;
+    memset(products, 0, side * side * sizeof *products);
+    for (size_t operon = 0; operon < footprints->operon_count; operon++) {
+        const trnd_term_t *first = footprints->terms + footprints->first[operon];
+        const trnd_term_t *end = footprints->terms + footprints->first[operon + 1];
+        for (const trnd_term_t *a = first; a < end; a++) {
+            double *row = products + a->row * side;
+            const double weight = weights[operon] * a->sign;
+            for (const trnd_term_t *b = first; b <= a; b++) {
+                row[b->row] += weight * b->sign;
+            }
+        }
+    }
+    for (size_t a = 0; a < side; a++) {
+        for (size_t b = 0; b < a; b++) {
+            products[b * side + a] = products[a * side + b];
+        }
+    }
+}
+
+/* Counts the pairs of rows that are alike, and lists them if `links` is not NULL. */
+static size_t list_alike(const double *products, size_t rows, trnd_link_t *links)
+{
+    const size_t side = rows + 1;
+    size_t count = 0;
+    for (uint32_t a = 0; a < rows; a++) {
+        for (uint32_t b = 0; b < rows; b++) {
+            const double lengths = sqrt(products[a * side + a] * products[b * side + b]);
+            if (a == b || fabs(products[a * side + b]) > alike_cosine * lengths) {
+                if (links != NULL) {
+                    links[count] = (trnd_link_t){.regulator = a, .target = b};
+                }
+                count++;
+            }
+        }
+    }
+    return count;
+}
+
+static int find_alike(trnd_footprints_t *footprints, trnd_arena_t *arena, trnd_error_t *error)
+{
+    const size_t rows = footprints->row_count;
+    trnd_arena_t scratch = {0};
+    double *weights = TRND_NEW(&scratch, double, footprints->operon_count);
+    double *products = TRND_NEW(&scratch, double, (rows + 1) * (rows + 1));
+    int ret = trnd_arena_check(&scratch, error);
+    if (ret == TRND_OK) {
+        for (size_t operon = 0; operon < footprints->operon_count; operon++) {
+            weights[operon] = 1;
+        }
+        trnd_footprints_products(footprints, weights, products);
+        trnd_link_t *links = TRND_NEW(arena, trnd_link_t, list_alike(products, rows, NULL));
+        const size_t count = list_alike(products, rows, links);
+        ret = trnd_network_init(&footprints->alike, rows, rows, links, count, arena, error);
+    }
+    trnd_arena_free(&scratch);
+    return ret;
+}
+
+int trnd_footprints_init(trnd_footprints_t *footprints, const trnd_study_t *study,
+                         const bool *usable, size_t fewest_targets, trnd_arena_t *arena,
+                         trnd_error_t *error)
+{
+    *footprints = (trnd_footprints_t){
+        .of = TRND_NEW(arena, trnd_footprint_t, study->regulator_count),
+        .regulator_of = TRND_NEW(arena, uint32_t, study->regulator_count),
+        .operon_of = TRND_NEW(arena, uint32_t, study->gene_count),
+        .sizes = TRND_NEW(arena, uint32_t, study->gene_count),
+    };
+    int ret = trnd_arena_check(arena, error);
+    if (ret != TRND_OK) {
+        return ret;
+    }
+    for (uint32_t regulator = 0; regulator < study->regulator_count; regulator++) {
+        trnd_footprint_t *footprint = &footprints->of[regulator];
+        *footprint = count_targets(&study->network, regulator, usable, fewest_targets);
+        if (footprint->targets >= fewest_targets) {
+            footprint->row = (uint32_t)footprints->row_count++;
+            footprints->regulator_of[footprint->row] = regulator;
+        }
+    }
+    ret = find_operons(footprints, study, usable, error);
+    if (ret == TRND_OK) {
+        ret = find_terms(footprints, &study->network, arena, error);
+    }
+    return ret == TRND_OK ? find_alike(footprints, arena, error) : ret;
+}
