@@ -1,0 +1,155 @@
+/* Precision changes only where the list reaches a hidden link. So only the hidden links' scores are
+ * sorted, and every other pair is just counted into its place among them. */
+#include "core/infer/accuracy.h"
+
+#include <gsl/gsl_sort_float.h>
+#include <math.h>
+
+enum {
+    LANES = 16 /* searches that run side by side, so that none waits for its next load */
+};
+
+/* The distinct scores of the hidden links, as the rungs of a ladder. */
+typedef struct {
+    size_t count;
+    size_t room;     /* a power of two above `count` */
+    float *scores;   /* rising from -INFINITY, the unranked; then INFINITY to fill the room */
+    size_t *hidden;  /* by rung */
+    int64_t *places; /* 2 * rung: the pairs that are on it; 2 * rung + 1: those just above it */
+} ladder_t;
+
+static const float *scores_of(const trnd_ranked_pairs_t *ranked, size_t regulator)
+{
+    const size_t row = ranked->row_of != NULL ? ranked->row_of[regulator] : regulator;
+    return row < ranked->scores.rows ? trnd_matrix_row(&ranked->scores, row) : NULL;
+}
+
+static int build_ladder(ladder_t *ladder, const trnd_network_t *hidden,
+                        const trnd_ranked_pairs_t *ranked, trnd_arena_t *arena, trnd_error_t *error)
+{
+    const size_t most = 2 * (hidden->link_count + 1);
+    float *scores = TRND_NEW(arena, float, hidden->link_count);
+    *ladder = (ladder_t){
+        .count = 1,
+        .scores = TRND_NEW(arena, float, most),
+        .hidden = TRND_NEW(arena, size_t, most),
+        .places = TRND_NEW(arena, int64_t, 2 * most),
+    };
+    int ret = trnd_arena_check(arena, error);
+    if (ret != TRND_OK) {
+        return ret;
+    }
+    for (size_t i = 0; i < hidden->link_count; i++) {
+        const float *row = scores_of(ranked, hidden->links[i].regulator);
+        scores[i] = row != NULL ? row[hidden->links[i].target] : -INFINITY;
+    }
+    gsl_sort_float(scores, 1, hidden->link_count);
+    ladder->scores[0] = -INFINITY;
+    for (size_t i = 0; i < hidden->link_count; i++) {
+        if (scores[i] > ladder->scores[ladder->count - 1]) {
+            ladder->scores[ladder->count++] = scores[i];
+        }
+        ladder->hidden[ladder->count - 1]++;
+    }
+    ladder->room = (size_t)1 << g_bit_storage(ladder->count);
+    for (size_t rung = ladder->count; rung < ladder->room; rung++) {
+        ladder->scores[rung] = INFINITY;
+    }
+    return TRND_OK;
+}
+
+/* Adds `each` to the places of at most LANES scores. */
+static inline void place_lanes(ladder_t *ladder, const float *scores, size_t lanes, int64_t each)
+{
+    size_t rungs[LANES] = {0};
+    for (size_t step = ladder->room / 2; step > 0; step /= 2) {
+        for (size_t i = 0; i < lanes; i++) {
+            rungs[i] += step * (ladder->scores[rungs[i] + step] <= scores[i]);
+        }
+    }
+    for (size_t i = 0; i < lanes; i++) {
+        ladder->places[2 * rungs[i] + (scores[i] > ladder->scores[rungs[i]])] += each;
+    }
+}
+
+static void place_regulator(ladder_t *ladder, const trnd_network_t *excluded, size_t regulator,
+                            const float *scores)
+{
+    const size_t genes = excluded->target_count;
+    const size_t excluded_count = trnd_regulon_size(excluded, regulator);
+    if (scores == NULL) {
+        ladder->places[0] += (int64_t)(genes - excluded_count);
+        return;
+    }
+    size_t gene = 0;
+    for (; gene + LANES <= genes; gene += LANES) {
+        place_lanes(ladder, scores + gene, LANES, 1);
+    }
+    place_lanes(ladder, scores + gene, genes - gene, 1);
+    for (size_t i = 0; i < excluded_count; i++) {
+        place_lanes(ladder, scores + trnd_regulon(excluded, regulator)[i].target, 1, -1);
+    }
+}
+
+static double precision_at(const ladder_t *ladder, double wanted)
+{
+    double listed = 0;
+    double found = 0;
+    for (size_t place = 2 * ladder->count; place-- > 0 && listed < wanted;) {
+        const double pairs = (double)ladder->places[place];
+        const double taken = fmin(pairs, wanted - listed);
+        if (place % 2 == 0 && pairs > 0) {
+            const size_t rung = place / 2;
+            found += (double)ladder->hidden[rung] * taken / pairs;
+        }
+        listed += taken;
+    }
+    return found / listed;
+}
+
+static void descend(const ladder_t *ladder, size_t hidden, float *measures)
+{
+    double area = 0;
+    int64_t listed = 0;
+    size_t found = 0;
+    size_t points = 0;
+    for (size_t rung = ladder->count; rung-- > 0;) {
+        listed += ladder->places[2 * rung] + ladder->places[2 * rung + 1];
+        found += ladder->hidden[rung];
+        const double precision = (double)found / (double)listed;
+        area += (double)ladder->hidden[rung] * precision;
+        while ((points + 1) * hidden <= found * TRND_CURVE_POINTS) {
+            measures[TRND_CURVE + points++] = (float)precision;
+        }
+    }
+    measures[TRND_AUPR] = (float)(area / (double)hidden);
+    measures[TRND_PRECISION_AT_100] = (float)precision_at(ladder, 100);
+    measures[TRND_PRECISION_AT_500] = (float)precision_at(ladder, 500);
+    measures[TRND_COVERAGE] = 1 - (float)ladder->hidden[0] / (float)hidden;
+    measures[TRND_HIDDEN_LINKS] = (float)hidden;
+}
+
+int trnd_accuracy(const trnd_holdout_t *holdout, const trnd_ranked_pairs_t *ranked,
+                  trnd_accuracy_t *accuracy, trnd_error_t *error)
+{
+    if (holdout->hidden.link_count == 0) {
+        for (size_t i = 0; i < TRND_MEASURES; i++) {
+            accuracy->measures[i] = NAN;
+        }
+        return TRND_OK;
+    }
+    trnd_arena_t arena = {0};
+    ladder_t ladder;
+    int ret = build_ladder(&ladder, &holdout->hidden, ranked, &arena, error);
+    if (ret == TRND_OK) {
+        for (size_t regulator = 0; regulator < holdout->known.regulator_count; regulator++) {
+            if (trnd_holdout_counts(holdout, regulator)) {
+                place_regulator(&ladder, &holdout->excluded, regulator,
+                                scores_of(ranked, regulator));
+            }
+        }
+        descend(&ladder, holdout->hidden.link_count, accuracy->measures);
+    }
+    trnd_arena_free(&arena);
+    return ret;
+}
