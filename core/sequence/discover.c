@@ -50,6 +50,17 @@ int trnd_discovery_init(trnd_discovery_t *discovery, const trnd_genome_t *genome
     return ret;
 }
 
+size_t trnd_discovery_memory(const trnd_study_t *study)
+{
+    const trnd_table_t *genome = &study->inputs.genome->table;
+    size_t bytes = study->operon_count *
+                   (TRND_INDEX_LENGTH + sizeof(trnd_windows_t) + TRND_WINDOWS * sizeof(float));
+    for (size_t row = 0; row < genome->row_count; row++) {
+        bytes += strlen(trnd_table_text(genome, row, TRND_GENOME_BASES));
+    }
+    return bytes;
+}
+
 trnd_finder_t *trnd_finder_new(const trnd_discovery_t *discovery, trnd_effort_t effort,
                                trnd_arena_t *arena)
 {

@@ -24,7 +24,7 @@ typedef struct {
 
 enum {
     TRND_FINALISTS = 5,
-    TRND_CLEAR_SUPPORT = 0,
+    TRND_CLEAR_SUPPORT = 10,
 };
 
 typedef struct {
@@ -45,6 +45,9 @@ typedef enum {
 TRND_MUST_USE int trnd_discovery_init(trnd_discovery_t *discovery, const trnd_genome_t *genome,
                                       const trnd_study_t *study, trnd_arena_t *arena,
                                       trnd_context_t *context);
+
+/* About the bytes that trnd_discovery_init takes. */
+size_t trnd_discovery_memory(const trnd_study_t *study);
 
 /* Check the arena before use. */
 trnd_finder_t *trnd_finder_new(const trnd_discovery_t *discovery, trnd_effort_t effort,

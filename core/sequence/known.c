@@ -1,9 +1,12 @@
 /* A database lists a site once for each gene that it serves, on that gene's strand, and its authors
  * disagree on where a site ends. So repeats are dropped, and each site in turn is shifted or turned
- * to fit the others. It moves only for a clear gain, which leaves a true alignment as it was given.
+ * to fit the others. Moving has a price, which leaves a true alignment as it was given. A few sites
+ * that face both ways can hold each other in place, so they are also aligned afresh to each of
+ * some.
  */
 #include "core/sequence/known.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,9 +17,14 @@ enum {
     MOST_ROUNDS = 20,
     MOST_SHIFT = 6, /* beyond what a site's own length allows, and only into flanks */
     FEW_SITES = 5,
+    MANY_SITES = 200, /* these find their way from any start */
+    FRESH_STARTS = 12,
 };
 
-static const double CLEAR_GAIN = 4; /* bits */
+/* In bits. A site with flanks was cut from a genome, where either strand is as likely. */
+static const double PRICE_OF_MOVING = 4;
+static const double PRICE_OF_TURNING_FLANKS = 2;
+static const double LEAST_GAIN = 1; /* for each site, or the given alignment stands */
 
 typedef struct {
     const char *letters; /* with the flanks */
@@ -142,28 +150,34 @@ static double share_of(const alignment_t *alignment, int position, uint8_t base)
            (counts[0] + counts[1] + counts[2] + counts[3] + 1);
 }
 
+static int centred(const alignment_t *alignment, const site_t *site)
+{
+    return site->core + (site->width - alignment->width) / 2;
+}
+
+/* The site's log odds under the counts, less the price of how it lies. */
 static double fit_of(const alignment_t *alignment, const site_t *site)
 {
-    double bits = 0;
+    double odds = 1;
     for (int position = 0; position < alignment->width; position++) {
         const uint8_t base = aligned_base(alignment, site, position);
         if (base != TRND_NO_BASE) {
-            bits += log2(share_of(alignment, position, base) / alignment->background[base]);
+            odds *= share_of(alignment, position, base) / alignment->background[base];
         }
     }
-    return bits;
+    const double turning = site->width < site->length ? PRICE_OF_TURNING_FLANKS : PRICE_OF_MOVING;
+    return log2(fmax(odds, DBL_MIN)) - (site->turned ? turning : 0) -
+           (site->first != centred(alignment, site) ? PRICE_OF_MOVING : 0);
 }
 
-/* Returns whether the site moved. */
-static bool realign(alignment_t *alignment, site_t *site)
+/* Moves a site to where it best fits the counts, which do not hold it. */
+static void move_site(const alignment_t *alignment, site_t *site)
 {
     const int spare = site->width - alignment->width;
     const int from = site->core + MIN(spare, 0) - MIN(site->core, MOST_SHIFT);
     const int to =
         site->core + MAX(spare, 0) + MIN(site->length - site->core - site->width, MOST_SHIFT);
-    add_site(alignment, site, -1);
-    double best = fit_of(alignment, site) + CLEAR_GAIN;
-    bool moved = false;
+    double best = -INFINITY;
     site_t tried = *site;
     for (tried.first = from; tried.first <= to; tried.first++) {
         for (int turned = 0; turned < 2; turned++) {
@@ -172,31 +186,81 @@ static bool realign(alignment_t *alignment, site_t *site)
             if (fit > best) {
                 best = fit;
                 *site = tried;
-                moved = true;
             }
         }
     }
-    add_site(alignment, site, 1);
-    return moved;
+}
+
+static void lay_as_given(alignment_t *alignment)
+{
+    memset(alignment->counts, 0, sizeof alignment->counts);
+    for (site_t *site = alignment->sites; site < alignment->sites + alignment->count; site++) {
+        site->first = centred(alignment, site);
+        site->turned = false;
+        add_site(alignment, site, 1);
+    }
+}
+
+/* Returns the sum of each site's fit to the others, after it has been moved if it `may_move`. */
+static double sweep(alignment_t *alignment, bool may_move)
+{
+    double total = 0;
+    for (site_t *site = alignment->sites; site < alignment->sites + alignment->count; site++) {
+        add_site(alignment, site, -1);
+        if (may_move) {
+            move_site(alignment, site);
+        }
+        total += fit_of(alignment, site);
+        add_site(alignment, site, 1);
+    }
+    return total;
+}
+
+/* Starts from the sites as they were given or, unless it is TRND_NONE, from one `founder`. */
+static double align_from(alignment_t *alignment, size_t founder)
+{
+    lay_as_given(alignment);
+    if (founder != TRND_NONE) {
+        memset(alignment->counts, 0, sizeof alignment->counts);
+        for (size_t i = 0; i < alignment->count; i++) {
+            site_t *site = &alignment->sites[(founder + i) % alignment->count];
+            move_site(alignment, site);
+            add_site(alignment, site, 1);
+        }
+    }
+    double total = 0;
+    double last = -INFINITY;
+    for (int round = 0; round < MOST_ROUNDS && total != last; round++) {
+        last = total;
+        total = sweep(alignment, true);
+    }
+    return total;
 }
 
 /* Returns how many sites are not as they were given. */
 static size_t align(alignment_t *alignment)
 {
-    site_t *const end = alignment->sites + alignment->count;
-    for (site_t *site = alignment->sites; site < end; site++) {
-        site->first = site->core + (site->width - alignment->width) / 2;
-        add_site(alignment, site, 1);
-    }
-    bool moved = true;
-    for (int round = 0; round < MOST_ROUNDS && moved; round++) {
-        moved = false;
-        for (site_t *site = alignment->sites; site < end; site++) {
-            moved |= realign(alignment, site);
+    lay_as_given(alignment);
+    const double given = sweep(alignment, false);
+    size_t best_founder = TRND_NONE;
+    double best = align_from(alignment, TRND_NONE);
+    const size_t starts = alignment->count < MANY_SITES ? MIN(alignment->count, FRESH_STARTS) : 0;
+    for (size_t start = 0; start < starts; start++) {
+        const size_t founder = start * alignment->count / starts;
+        const double total = align_from(alignment, founder);
+        if (total > best + PRICE_OF_MOVING) {
+            best = total;
+            best_founder = founder;
         }
     }
+    if (best < given + LEAST_GAIN * (double)alignment->count) {
+        lay_as_given(alignment);
+    } else if (starts > 0) {
+        align_from(alignment, best_founder);
+    }
     size_t changed = 0;
-    for (const site_t *site = alignment->sites; site < end; site++) {
+    for (size_t i = 0; i < alignment->count; i++) {
+        const site_t *site = &alignment->sites[i];
         changed += site->turned || site->first != site->core || site->width != alignment->width;
     }
     return changed;

@@ -7,8 +7,8 @@
 
 enum {
     FEWEST_PROMOTERS = 2, /* to discover a matrix in */
-    BYTES_PER_MATCH = 256,
-    BYTES_PER_INDEXED_OPERON = 4096,
+    MOST_ENRICHMENT = 10, /* of matches over chance, for estimating memory */
+    BYTES_PER_ROW = 256,
 };
 
 static const double EVEN_BASES[TRND_BASES] = {0.25, 0.25, 0.25, 0.25};
@@ -93,12 +93,27 @@ static int check(job_t *job)
     return check_regulon(job);
 }
 
+/* The share of all places that would match by chance. */
+static double chance_of_match(const job_t *job)
+{
+    trnd_pattern_t pattern;
+    trnd_error_t error;
+    if (!job_has(job, "consensus") ||
+        trnd_pattern_parse(&pattern, job_text(job, "consensus"), EVEN_BASES, &error) != TRND_OK) {
+        return job_number(job, "p");
+    }
+    double p[TRND_SITE_MOST_BASES + 1];
+    trnd_pattern_p_values(&pattern, job_count(job, "mismatches"), p);
+    return p[job_count(job, "mismatches")];
+}
+
 static size_t memory(const job_t *job)
 {
-    const size_t length = job_count(job, "upstream") + job_count(job, "downstream");
     const size_t operons = job->study.operon_count;
-    return operons * (length + BYTES_PER_INDEXED_OPERON) +
-           MIN(operons * length, TRND_MOST_MATCHES) * BYTES_PER_MATCH;
+    const size_t bases = operons * (job_count(job, "upstream") + job_count(job, "downstream"));
+    const double matches = (double)bases * fmin(1, MOST_ENRICHMENT * chance_of_match(job));
+    return bases + (discovers(job) ? trnd_discovery_memory(&job->study) : 0) +
+           (operons + (size_t)fmin(matches, TRND_MOST_MATCHES)) * BYTES_PER_ROW;
 }
 
 /* Lists the promoters that were asked for, or else all that there are. */
