@@ -240,7 +240,7 @@ TRND_INLINE float count_sites(scan_fn *scan, const trnd_scanner_t *scanner,
         scan(scanner, &promoters[member->promoter], &lanes);
         const uint8_t least = least_cost(&lanes);
         const float with_site = member->chance * promoter_odds(scanner, &lanes, least);
-        const float likelihood = with_site + 1 - member->chance;
+        const float likelihood = with_site + (1 - member->chance);
         bits += member->weight * log2f(likelihood);
         if (with_site > LEAST_COUNTED * likelihood) {
             tally_sites(&lanes, least, &promoters[member->promoter],
