@@ -12,6 +12,7 @@ static const float SITE_CHANCE = 0.7F; /* curated targets include indirect ones 
 static const float OWN_CHANCE = 0.25F;
 /* The bound is looser for a matrix with twice the free positions. */
 static const float ASYMMETRIC_BITS = 5;
+static const float FINALISTS_BITS = 20;    /* a matrix further behind the best is dropped */
 static const double LEAST_END_BITS = 0.15; /* of a position at either end of a pattern */
 
 static const struct {
@@ -23,7 +24,6 @@ static const struct {
 };
 
 enum {
-    ADAPTING_ROUNDS = 2,
     NARROWEST_PATTERN = 6,
 };
 
@@ -165,13 +165,17 @@ void trnd_finder_search(trnd_finder_t *finder, trnd_finalists_t *finalists)
     for (; left > TRND_FINALISTS; left /= 2) {
         refine_all(finder, finder->candidates, left, efforts[finder->effort].rounds);
     }
-    finalists->count = TRND_FINALISTS;
-    memcpy(finalists->best, finder->candidates, finalists->count * sizeof(trnd_candidate_t));
+    while (finalists->count < TRND_FINALISTS &&
+           finder->candidates[finalists->count].support >
+               finder->candidates[0].support - FINALISTS_BITS) {
+        finalists->best[finalists->count] = finder->candidates[finalists->count];
+        finalists->count++;
+    }
 }
 
 void trnd_finder_adapt(const trnd_finder_t *finder, trnd_finalists_t *finalists)
 {
-    refine_all(finder, finalists->best, finalists->count, ADAPTING_ROUNDS);
+    refine_all(finder, finalists->best, finalists->count, 1);
 }
 
 void trnd_candidate_pattern(const trnd_candidate_t *candidate, const double *background,

@@ -20,6 +20,7 @@ typedef struct {
      * the matrix's freedom, so for promoters drawn at random it rarely reaches TRND_CLEAR_SUPPORT.
      */
     float support;
+    float usual; /* for the caller: how well a promoter at large matches */
 } trnd_candidate_t;
 
 enum {

@@ -21,7 +21,6 @@ enum {
 
 /* Sites are no independent draws from a matrix, so every kind of odds is softened. */
 static const float BITS_PER_HALVING = 6; /* of a matrix's weight beside the best one */
-static const float LEAST_WEIGHT = 0.1F;
 static const float TRUST_BITS = 4; /* of support, that double the odds of a matrix being real */
 static const float MOST_USUAL = 5; /* a better match in the sample is likely a true site */
 static const float SATURATING_NATS = 10;
@@ -103,8 +102,9 @@ typedef struct {
     trnd_finder_t *finder;
     float *matches; /* room for every promoter */
     float *sums;
-    panel_t whole;
-    panel_t part;
+    panel_t panel;
+    trnd_finalists_t whole; /* found in all the regulon, once a fold needs them */
+    trnd_finalists_t best;  /* of any fold */
 } worker_t;
 
 typedef struct {
@@ -115,34 +115,41 @@ typedef struct {
     trnd_promoter_evidence_t *evidence;
 } work_t;
 
-static void seat_panel(const work_t *work, const trnd_finalists_t *finalists, float *matches,
-                       panel_t *panel)
+/* Sets how well the usual promoter matches each of the finalists. */
+static void gauge(const work_t *work, trnd_finalists_t *finalists, float *matches)
 {
     const trnd_index_t *index = &work->index->discovery.index;
     const size_t sample = trnd_index_sample_size(index);
-    float total = 0;
-    panel->count = 0;
-    for (size_t i = 0; i < finalists->count; i++) {
-        const trnd_candidate_t *candidate = &finalists->best[i];
-        const float weight =
-            exp2f((candidate->support - finalists->best[0].support) / BITS_PER_HALVING);
-        if (weight < LEAST_WEIGHT) {
-            break;
+    for (trnd_candidate_t *each = finalists->best; each < finalists->best + finalists->count;
+         each++) {
+        trnd_scanner_t scanner;
+        trnd_scanner_init(&scanner, &each->bits, trnd_shape_is_palindrome(each->shape),
+                          work->level);
+        trnd_scanner_match(&scanner, index->windows, index->dealt, sample, matches);
+        float sum = 0.5F;
+        for (size_t p = 0; p < sample; p++) {
+            sum += MIN(matches[p], MOST_USUAL);
         }
+        each->usual = sum / (float)sample;
+    }
+}
+
+static void seat_panel(const work_t *work, const trnd_finalists_t *finalists, panel_t *panel)
+{
+    const float best = finalists->count > 0 ? finalists->best[0].support : 0;
+    float total = 0;
+    panel->count = finalists->count;
+    for (size_t i = 0; i < panel->count; i++) {
+        const trnd_candidate_t *candidate = &finalists->best[i];
         trnd_scanner_init(&panel->scanners[i], &candidate->bits,
                           trnd_shape_is_palindrome(candidate->shape), work->level);
-        trnd_scanner_match(&panel->scanners[i], index->windows, index->dealt, sample, matches);
-        float usual = 0.5F;
-        for (size_t p = 0; p < sample; p++) {
-            usual += MIN(matches[p], MOST_USUAL);
-        }
-        panel->weights[panel->count++] = weight * (float)sample / usual;
-        total += weight;
+        panel->weights[i] = exp2f((candidate->support - best) / BITS_PER_HALVING);
+        total += panel->weights[i];
     }
     for (size_t i = 0; i < panel->count; i++) {
-        panel->weights[i] /= total;
+        panel->weights[i] /= total * finalists->best[i].usual;
     }
-    panel->trust = panel->count > 0 ? 1 / (1 + exp2f(-finalists->best[0].support / TRUST_BITS)) : 0;
+    panel->trust = 1 / (1 + exp2f(-best / TRUST_BITS));
 }
 
 static void score_fold(const work_t *work, worker_t *worker, const panel_t *panel, size_t regulator,
@@ -197,6 +204,12 @@ static size_t choose(const work_t *work, worker_t *worker, size_t regulator, trn
                               work->index->own_operons[regulator], hidden);
 }
 
+static void search(const work_t *work, worker_t *worker, trnd_finalists_t *finalists)
+{
+    trnd_finder_search(worker->finder, finalists);
+    gauge(work, finalists, worker->matches);
+}
+
 static void score_group(const work_t *work, worker_t *worker, size_t regulator, size_t group,
                         size_t members)
 {
@@ -206,22 +219,27 @@ static void score_group(const work_t *work, worker_t *worker, size_t regulator, 
     }
     trnd_finalists_t shared = {0};
     if (choose(work, worker, regulator, hidden) >= LARGE_REGULON) {
-        trnd_finder_search(worker->finder, &shared);
+        search(work, worker, &shared);
     }
     for (size_t fold = group; fold < TRND_FOLDS; fold += GROUPS) {
         const size_t outside = choose(work, worker, regulator, (trnd_folds_t)1 << fold);
-        mark_shared(work, regulator, fold, outside);
-        if (shared.count == 0 && outside == members) {
-            score_fold(work, worker, &worker->whole, regulator, fold);
-            continue;
-        }
         trnd_finalists_t finalists = shared;
-        if (shared.count == 0) {
-            trnd_finder_search(worker->finder, &finalists);
+        if (shared.count > 0) {
+            trnd_finder_adapt(worker->finder, &finalists);
+        } else if (outside < members) {
+            search(work, worker, &finalists);
+        } else {
+            if (worker->whole.count == 0) {
+                search(work, worker, &worker->whole);
+            }
+            finalists = worker->whole;
         }
-        trnd_finder_adapt(worker->finder, &finalists);
-        seat_panel(work, &finalists, worker->matches, &worker->part);
-        score_fold(work, worker, &worker->part, regulator, fold);
+        if (finalists.count > 0 && finalists.best[0].support > worker->best.best[0].support) {
+            worker->best = finalists;
+        }
+        seat_panel(work, &finalists, &worker->panel);
+        score_fold(work, worker, &worker->panel, regulator, fold);
+        mark_shared(work, regulator, fold, outside);
     }
 }
 
@@ -234,17 +252,19 @@ static int score_regulator(void *shared, size_t regulator, size_t number, trnd_c
     memcpy(trnd_matrix_row(&work->evidence->features[TRND_PROMOTER_AT_SHARE], regulator),
            work->index->at_shares, promoters->count * sizeof(float));
 
+    worker->whole.count = 0;
+    worker->best = (trnd_finalists_t){.best[0].support = -INFINITY};
     const size_t members = choose(work, worker, regulator, 0);
-    trnd_finalists_t finalists;
-    trnd_finder_search(worker->finder, &finalists);
-    trnd_finder_adapt(worker->finder, &finalists);
-    if (finalists.count > 0 && trnd_regulon_size(work->network, regulator) > 0) {
-        trnd_candidate_pattern(&finalists.best[0], promoters->background,
-                               &work->evidence->patterns[regulator]);
-    }
-    seat_panel(work, &finalists, worker->matches, &worker->whole);
     for (size_t group = 0; group < GROUPS; group++) {
         score_group(work, worker, regulator, group, members);
+    }
+
+    trnd_finalists_t *shown = worker->whole.count > 0 ? &worker->whole : &worker->best;
+    if (shown->count > 0 && trnd_regulon_size(work->network, regulator) > 0) {
+        choose(work, worker, regulator, 0);
+        trnd_finder_adapt(worker->finder, shown);
+        trnd_candidate_pattern(&shown->best[0], promoters->background,
+                               &work->evidence->patterns[regulator]);
     }
     return TRND_OK;
 }

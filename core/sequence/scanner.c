@@ -1,7 +1,7 @@
 /* Costs are bytes, so a vector holds 64 windows, and one byte shuffle looks up two positions of the
  * matrix for all of them. Only the cheapest window of each lane is kept: those of a lane lie 64
- * bases apart, and two good ones seldom share it. Odds are summed as integers, so every level of
- * vector code gives the same bits.
+ * bases apart, and two good ones seldom share it. Odds are summed in a fixed order, so every level
+ * of vector code gives the same bits.
  */
 #include "core/sequence/scanner.h"
 
@@ -14,7 +14,6 @@
 
 enum {
     BLOCKS = TRND_WINDOWS / TRND_SCAN_LANES,
-    ONE_SHIFT = 24,                         /* odds are summed in units of 2^-24 of the best */
     COUNTED_COSTS = 4 * TRND_COSTS_PER_BIT, /* a window further behind the best is not counted */
 };
 
@@ -45,13 +44,13 @@ void trnd_scanner_init(trnd_scanner_t *scanner, const trnd_profile_t *bits, bool
 {
     scanner->level = level;
     scanner->strands = palindrome ? 1 : 2;
-    scanner->best_bits = palindrome ? 1 : 0;
+    float best_bits = palindrome ? 1 : 0;
     for (size_t i = 0; i < TRND_SCAN_PAIRS; i++) {
         const float *left = bits->at[2 * i];
         const float *right = bits->at[2 * i + 1];
         const float best = MAX(MAX(left[0], left[1]), MAX(left[2], left[3])) +
                            MAX(MAX(right[0], right[1]), MAX(right[2], right[3]));
-        scanner->best_bits += best;
+        best_bits += best;
         for (size_t a = 0; a < TRND_BASES; a++) {
             for (size_t b = 0; b < TRND_BASES; b++) {
                 const int cost = (int)(TRND_COSTS_PER_BIT * (best - left[a] - right[b]) + 0.5F);
@@ -61,6 +60,7 @@ void trnd_scanner_init(trnd_scanner_t *scanner, const trnd_profile_t *bits, bool
             }
         }
     }
+    scanner->best_odds = exp2f(best_bits);
     if (level == TRND_CPU_PORTABLE) {
         fill_quad_costs(scanner);
     }
@@ -131,13 +131,16 @@ TRND_AVX512 static inline void scan_avx512(const trnd_scanner_t *scanner,
     __m512i sources = _mm512_setzero_si512();
     for (size_t block = 0; block < BLOCKS; block++) {
         const size_t w = block * TRND_SCAN_LANES;
+        __m512i pairs[TRND_SCAN_PAIRS];
+        for (size_t i = 0; i < TRND_SCAN_PAIRS; i++) {
+            pairs[i] = _mm512_loadu_si512(&windows->pairs[w + 2 * i]);
+        }
         for (size_t strand = 0; strand < scanner->strands; strand++) {
             __m512i sum = _mm512_loadu_si512(&windows->costs[w]);
             for (size_t i = 0; i < TRND_SCAN_PAIRS; i++) {
                 const __m512i table = _mm512_broadcast_i32x4(
                     _mm_loadu_si128((const void *)scanner->pair_costs[strand][i]));
-                const __m512i pairs = _mm512_loadu_si512(&windows->pairs[w + 2 * i]);
-                sum = _mm512_adds_epu8(sum, _mm512_shuffle_epi8(table, pairs));
+                sum = _mm512_adds_epu8(sum, _mm512_shuffle_epi8(table, pairs[i]));
             }
             sources = _mm512_mask_set1_epi8(sources, _mm512_cmplt_epu8_mask(sum, least),
                                             (char)(2 * block + strand));
@@ -154,11 +157,15 @@ TRND_AVX512 static inline void scan_avx512(const trnd_scanner_t *scanner,
 
 typedef void scan_fn(const trnd_scanner_t *scanner, const trnd_windows_t *windows, lanes_t *lanes);
 
-/* Nearly 2^(-cost / halving), in units of 2^-24: exact at the powers of two, straight between. */
-TRND_INLINE uint32_t odds_of(uint32_t cost, uint32_t halving)
+/* Nearly 2^(-cost / 4), by writing it into a float's exponent: exact at the powers of two, and
+ * straight between them. */
+TRND_INLINE float odds_of(uint8_t cost)
 {
-    const uint32_t fraction = (2 * halving - cost % halving) * ((1U << ONE_SHIFT) / (2 * halving));
-    return fraction >> MIN(cost / halving, ONE_SHIFT + 1U);
+    const union {
+        int32_t bits;
+        float value;
+    } odds = {(127 << 23) - cost * ((1 << 23) / TRND_COSTS_PER_BIT)};
+    return odds.value;
 }
 
 TRND_INLINE uint8_t least_cost(const lanes_t *lanes)
@@ -170,19 +177,20 @@ TRND_INLINE uint8_t least_cost(const lanes_t *lanes)
     return least;
 }
 
-/* The sum of the lanes' odds, as a multiple of the best. */
-TRND_INLINE float sum_odds(const lanes_t *lanes, uint8_t least)
+TRND_INLINE float promoter_odds(const trnd_scanner_t *scanner, const lanes_t *lanes)
 {
-    uint32_t sum = 0;
+    float sums[TRND_SCAN_LANES];
     for (size_t lane = 0; lane < TRND_SCAN_LANES; lane++) {
-        sum += odds_of((uint8_t)(lanes->costs[lane] - least), TRND_COSTS_PER_BIT);
+        sums[lane] = odds_of(lanes->costs[lane]);
     }
-    return (float)sum / (1U << ONE_SHIFT);
-}
-
-TRND_INLINE float promoter_odds(const trnd_scanner_t *scanner, const lanes_t *lanes, uint8_t least)
-{
-    return exp2f(scanner->best_bits - (float)least / TRND_COSTS_PER_BIT) * sum_odds(lanes, least);
+#pragma GCC unroll 6
+    for (size_t half = TRND_SCAN_LANES / 2; half > 0; half /= 2) {
+#pragma omp simd
+        for (size_t lane = 0; lane < half; lane++) {
+            sums[lane] += sums[lane + half];
+        }
+    }
+    return scanner->best_odds * sums[0];
 }
 
 TRND_INLINE void match(scan_fn *scan, const trnd_scanner_t *scanner,
@@ -192,7 +200,7 @@ TRND_INLINE void match(scan_fn *scan, const trnd_scanner_t *scanner,
     for (size_t i = 0; i < count; i++) {
         lanes_t lanes;
         scan(scanner, &promoters[chosen[i]], &lanes);
-        matches[i] = sqrtf(promoter_odds(scanner, &lanes, least_cost(&lanes)));
+        matches[i] = sqrtf(promoter_odds(scanner, &lanes));
     }
 }
 
@@ -200,25 +208,25 @@ TRND_INLINE void match(scan_fn *scan, const trnd_scanner_t *scanner,
 typedef float tally_t[2][TRND_BASES][32];
 
 /* Shares `weight` among the best windows, by their odds. */
-TRND_INLINE void tally_sites(const lanes_t *lanes, uint8_t least, const trnd_windows_t *windows,
-                             float weight, tally_t tally)
+TRND_INLINE void tally_sites(const lanes_t *lanes, const trnd_windows_t *windows, float weight,
+                             tally_t tally)
 {
+    const uint8_t least = least_cost(lanes);
     uint8_t good[TRND_SCAN_LANES];
     size_t count = 0;
     for (uint8_t lane = 0; lane < TRND_SCAN_LANES; lane++) {
         good[count] = lane;
         count += lanes->costs[lane] - least < COUNTED_COSTS;
     }
-    uint32_t total = 0;
+    float total = 0;
     for (size_t i = 0; i < count; i++) {
-        total += odds_of((uint8_t)(lanes->costs[good[i]] - least), TRND_COSTS_PER_BIT);
+        total += odds_of(lanes->costs[good[i]]);
     }
-    const float unit = weight / (float)total;
+    const float unit = weight / total;
     for (size_t i = 0; i < count; i++) {
         const uint8_t source = lanes->sources[good[i]];
         const uint8_t *pairs = &windows->pairs[source / 2 * TRND_SCAN_LANES + good[i]];
-        const float share =
-            unit * (float)odds_of((uint8_t)(lanes->costs[good[i]] - least), TRND_COSTS_PER_BIT);
+        const float share = unit * odds_of(lanes->costs[good[i]]);
 #pragma omp simd
         for (size_t at = 0; at < 32; at++) {
             const int seen = pairs[at] >> 2;
@@ -238,12 +246,11 @@ TRND_INLINE float count_sites(scan_fn *scan, const trnd_scanner_t *scanner,
     for (const trnd_member_t *member = members; member < members + count; member++) {
         lanes_t lanes;
         scan(scanner, &promoters[member->promoter], &lanes);
-        const uint8_t least = least_cost(&lanes);
-        const float with_site = member->chance * promoter_odds(scanner, &lanes, least);
+        const float with_site = member->chance * promoter_odds(scanner, &lanes);
         const float likelihood = with_site + (1 - member->chance);
         bits += member->weight * log2f(likelihood);
         if (with_site > LEAST_COUNTED * likelihood) {
-            tally_sites(&lanes, least, &promoters[member->promoter],
+            tally_sites(&lanes, &promoters[member->promoter],
                         member->weight * with_site / likelihood, tally);
         }
     }

@@ -19,7 +19,7 @@ typedef struct {
 typedef struct {
     trnd_cpu_t level;
     size_t strands;  /* 1 for a palindrome, which reads the same on both */
-    float best_bits; /* the log odds of a window that costs nothing */
+    float best_odds; /* of a window that costs nothing */
     uint8_t pair_costs[2][TRND_SCAN_PAIRS][16];
     uint32_t quad_costs[TRND_SCAN_PAIRS / 2][256]; /* portable only: a strand in each half */
 } trnd_scanner_t;

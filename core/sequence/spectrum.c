@@ -10,6 +10,7 @@ enum {
 };
 
 static const float DAMPING = 0.3F; /* of the mean frequency: keeps rare words from weighing most */
+static const float MOST_LIKENESS = 5;
 static const float HALF_TRUSTED = 10; /* promoters */
 
 /* Gives a word and its reverse complement one column, and returns how many there are. */
@@ -123,7 +124,7 @@ static int compare_fold(void *shared, size_t fold, size_t worker, trnd_context_t
             const float spread = cblas_snrm2((int)sample, row + count, 1) / sqrtf((float)sample);
             const float trust = sizes[r] / (sizes[r] + HALF_TRUSTED);
             for (size_t i = 0; i < count && spread > 0; i++) {
-                const float likeness = asinhf(row[i] / spread);
+                const float likeness = row[i] / (spread + fabsf(row[i]) / MOST_LIKENESS);
                 trnd_matrix_row(comparison->plain, r)[promoters[i]] = likeness;
                 trnd_matrix_row(comparison->trusted, r)[promoters[i]] = trust * likeness;
             }
