@@ -31,7 +31,8 @@ static int project(void *shared, size_t regulator, size_t worker, trnd_context_t
         memcpy(trnd_matrix_row(&targets, i), trnd_matrix_row(projection->basis, links[i].target),
                targets.columns * sizeof(float));
     }
-    trnd_leading_vector(&targets, projection->model->fit->strengths + regulons->first[regulator],
+    trnd_leading_vector(&targets, TRND_LEADING_EXACT,
+                        projection->model->fit->strengths + regulons->first[regulator],
                         trnd_matrix_row(&targets, targets.rows));
     return TRND_OK;
 }

@@ -13,9 +13,6 @@ enum {
     STEPS_BETWEEN_CHECKS = 6,
 };
 
-/* The residual at which to stop, as a share of the eigenvalue. */
-static const float TOLERANCE = 1e-4F;
-
 typedef struct {
     int steps;
     float diagonal[MOST_STEPS];
@@ -73,7 +70,8 @@ static void extend(const trnd_matrix_t *matrix, float *directions, float *image,
     reduced->beside[last] = (float)sqrt(cblas_dsdot(rows, next, 1, next, 1));
 }
 
-float trnd_leading_vector(const trnd_matrix_t *matrix, float *vector, float *scratch)
+float trnd_leading_vector(const trnd_matrix_t *matrix, float tolerance, float *vector,
+                          float *scratch)
 {
     const int rows = (int)matrix->rows;
     float *directions = scratch + matrix->columns;
@@ -88,7 +86,7 @@ float trnd_leading_vector(const trnd_matrix_t *matrix, float *vector, float *scr
         done = steps == MIN(rows, MOST_STEPS) || length <= 1e-6F * reduced.diagonal[0];
         if (done || steps % STEPS_BETWEEN_CHECKS == 0) {
             value = top_eigenpair(reduced, weights);
-            done |= length * fabsf(weights[steps - 1]) <= TOLERANCE * value;
+            done |= length * fabsf(weights[steps - 1]) <= tolerance * value;
         }
         if (!done) {
             cblas_sscal(rows, 1 / length, directions + steps * rows, 1);

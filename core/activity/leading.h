@@ -4,11 +4,15 @@
 
 #include "core/base/matrix.h"
 
+#define TRND_LEADING_EXACT 1e-4F
+
 /* The floats of scratch space that a matrix of this size needs. */
 size_t trnd_leading_scratch(size_t rows, size_t columns);
 
 /* Fills `vector` with the first left singular vector, and returns its singular value. The search
- * starts from what `vector` holds, and keeps to that side: any guess will do, even zeros. */
-float trnd_leading_vector(const trnd_matrix_t *matrix, float *vector, float *scratch);
+ * starts from what `vector` holds, and keeps to that side: any guess will do, even zeros. It stops
+ * once the residual is below `tolerance`, as a share of the squared value. */
+float trnd_leading_vector(const trnd_matrix_t *matrix, float tolerance, float *vector,
+                          float *scratch);
 
 #endif

@@ -19,6 +19,9 @@ enum {
     NO_FOLD = FOLDS,
 };
 
+/* The folds only choose the number of components, which nearly leading vectors do as well. */
+static const float ROUGH = 0.05F;
+
 /* Sums over some of the genes. */
 typedef struct {
     float genes;
@@ -201,8 +204,9 @@ static void add_outer(trnd_matrix_t *matrix, float factor, const float *column, 
 static bool add_component(pls_t *pls)
 {
     const int regulators = (int)pls->remaining.rows;
+    const float tolerance = pls->held_out == NO_FOLD ? TRND_LEADING_EXACT : ROUGH;
     if (pls->components == pls->svd.rank ||
-        trnd_leading_vector(&pls->remaining, pls->weights, pls->scratch) <
+        trnd_leading_vector(&pls->remaining, tolerance, pls->weights, pls->scratch) <
             1e-4F * pls->svd.values[0]) {
         return false;
     }

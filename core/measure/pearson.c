@@ -5,6 +5,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/measure/significance.h"
+
 enum {
     PREPARED_ROWS = 64, /* for each task */
     MULTIPLIED_ROWS = 512,
@@ -84,4 +86,11 @@ double trnd_pearson(const float *x, const float *y, size_t count)
     const double n = (double)count;
     const double spread = (n * sum_xx - sum_x * sum_x) * (n * sum_yy - sum_y * sum_y);
     return spread > 0 ? CLAMP((n * sum_xy - sum_x * sum_y) / sqrt(spread), -1, 1) : 0;
+}
+
+double trnd_pearson_p(double correlation, size_t count)
+{
+    const double freedom = (double)count - 2;
+    const double unexplained = MAX(1 - correlation * correlation, 1e-12);
+    return trnd_student_p(correlation * sqrt(freedom / unexplained), freedom);
 }

@@ -17,4 +17,7 @@ TRND_MUST_USE int trnd_pearson_matrix(const trnd_matrix_t *left, const trnd_matr
 /* For one pair of rows that are not prepared; 0 if either is constant. */
 double trnd_pearson(const float *x, const float *y, size_t count);
 
+/* The chance of a correlation at least this far from zero, if one of the rows is normal noise. */
+double trnd_pearson_p(double correlation, size_t count);
+
 #endif

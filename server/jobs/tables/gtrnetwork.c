@@ -1,0 +1,336 @@
+#include "server/jobs/tables/gtrnetwork.h"
+
+#include "core/infer/support.h"
+#include "core/measure/clr.h"
+#include "core/measure/pearson.h"
+#include "server/jobs/tables/listing.h"
+
+enum {
+    PAPERS_SIZE = 600,
+    LARGEST_USUAL_SIZE = 10000,
+    LINKS_PER_OPERON = 4, /* a generous guess at how the operon step multiplies a list */
+};
+
+static const double FRAGILE_BELOW = 0.8;
+
+typedef struct {
+    job_t *job;
+    trnd_gtr_method_t method;
+    trnd_gtr_fit_t fit;
+    listing_t listing;
+    trnd_support_t support;
+    trnd_arena_t arena;
+} reconstruction_t;
+
+/* Unless told, it looks at as many links as are known. */
+static size_t list_size(const job_t *job)
+{
+    const size_t known = job->study.network.link_count;
+    return job_has(job, "size") ? job_count(job, "size")
+                                : CLAMP(known, PAPERS_SIZE, LARGEST_USUAL_SIZE);
+}
+
+size_t gtrnetwork_memory(const job_t *job)
+{
+    const trnd_study_t *study = &job->study;
+    const size_t for_support = study->gene_count * study->sample_count * sizeof(float);
+    return trnd_gtr_memory(study) + trnd_gtr_fit_memory(study, job->context.threads) + for_support +
+           listing_memory(job, LINKS_PER_OPERON * list_size(job));
+}
+
+static bool uses_own_expression(const reconstruction_t *work)
+{
+    return work->method.activity == TRND_GTR_OWN_EXPRESSION;
+}
+
+static const float *activity_of(const reconstruction_t *work, size_t regulator)
+{
+    const trnd_activities_t *activities = &work->fit.activities;
+    return trnd_matrix_row(&activities->values, activities->row_of[regulator]);
+}
+
+static double correlation_of(const reconstruction_t *work, const trnd_prediction_t *link)
+{
+    const trnd_matrix_t *expression = &work->job->study.expression;
+    return trnd_pearson(activity_of(work, link->regulator),
+                        trnd_matrix_row(expression, link->target), expression->columns);
+}
+
+/* Scoring */
+
+static void unscore_own_genes(const trnd_study_t *study, trnd_scores_t *scores)
+{
+    for (size_t r = 0; r < study->regulator_count; r++) {
+        for (size_t i = 0; i < study->regulators[r].gene_count; i++) {
+            trnd_matrix_row(&scores->values, scores->row_of[r])[study->regulators[r].genes[i]] =
+                TRND_UNSCORED;
+        }
+    }
+}
+
+static int score(reconstruction_t *work, trnd_scores_t *scores)
+{
+    const trnd_study_t *study = &work->job->study;
+    const trnd_gtr_method_t method = work->method;
+    trnd_context_t *context = &work->job->context;
+    trnd_gtr_t gtr = {.study = study};
+    trnd_arena_t prepared = {0};
+
+    trnd_context_stage(context, "activities");
+    int ret = trnd_gtr_activities(&gtr, method.activity, &study->network, &work->arena, &work->fit,
+                                  context);
+    scores->row_of = work->fit.activities.row_of;
+    if (ret == TRND_OK) {
+        trnd_context_stage(context, method.relevance == TRND_GTR_APMI ? "ranking" : "scaling");
+        ret = trnd_gtr_prepare(&gtr, method.relevance, &prepared, context);
+    }
+    if (ret == TRND_OK) {
+        trnd_context_stage(context, "relevance");
+        ret = trnd_gtr_relevance(&gtr, method.relevance, &work->fit, &work->arena, &scores->values,
+                                 context);
+    }
+    trnd_arena_free(&prepared);
+    if (ret == TRND_OK && method.corrected) {
+        trnd_context_stage(context, "correction");
+        ret = trnd_clr(&scores->values, context);
+    }
+    if (ret == TRND_OK && uses_own_expression(work)) {
+        unscore_own_genes(study, scores);
+    }
+    return ret;
+}
+
+/* Choosing the links */
+
+static int test_links(reconstruction_t *work)
+{
+    job_t *job = work->job;
+    const listing_t *listing = &work->listing;
+    const float **witnesses = TRND_NEW(&work->arena, const float *, listing->list.count);
+    const int ret = trnd_arena_check(&work->arena, &job->context.error);
+    if (ret != TRND_OK) {
+        return ret;
+    }
+    for (size_t i = 0; i < listing->list.count; i++) {
+        const trnd_prediction_t *link = &listing->list.links[i];
+        witnesses[i] = uses_own_expression(work)
+                           ? activity_of(work, link->regulator)
+                           : trnd_regulon_witness(&job->study, &listing->patterns, link->regulator,
+                                                  link->target);
+    }
+    return trnd_support_links(&work->support, &job->study, &listing->list, witnesses,
+                              trnd_scores_count(&listing->scores), &work->arena, &job->context);
+}
+
+static bool passes(const reconstruction_t *work, size_t place)
+{
+    return work->support.q[place] <= TRND_SUPPORT_CUTOFF;
+}
+
+static void keep_passing(reconstruction_t *work)
+{
+    trnd_shortlist_t *list = &work->listing.list;
+    size_t kept = 0;
+    for (size_t place = 0; place < list->count; place++) {
+        if (passes(work, place)) {
+            list->links[kept++] = list->links[place];
+        }
+    }
+    list->count = kept;
+}
+
+static int choose_links(reconstruction_t *work)
+{
+    job_t *job = work->job;
+    trnd_shortlist_t *list = &work->listing.list;
+    const trnd_scores_t *scores = &work->listing.scores;
+    trnd_error_t *error = &job->context.error;
+    int ret = trnd_shortlist_best(&job->study, scores, list_size(job), &work->arena, list, error);
+    if (ret == TRND_OK && !job_has(job, "size")) {
+        ret = test_links(work);
+        if (ret == TRND_OK) {
+            keep_passing(work);
+        }
+    }
+    if (ret == TRND_OK && job->study.inputs.operons != NULL) {
+        ret = trnd_shortlist_add_operons(&job->study, scores, &work->arena, list, error);
+    }
+    if (ret != TRND_OK) {
+        return ret;
+    }
+    const trnd_activities_t *activities = &work->fit.activities;
+    for (trnd_prediction_t *link = list->links; link < list->links + list->count; link++) {
+        if (activities->directed[activities->row_of[link->regulator]]) {
+            link->sign = correlation_of(work, link) < 0 ? -1 : 1;
+        }
+    }
+    return test_links(work);
+}
+
+/* Tables */
+
+static const trnd_column_t link_columns[] = {
+    {"correlation", TRND_REAL, "Of the gene's expression with the regulator's activity."},
+    {"q", TRND_REAL,
+     "The false discovery rate against genes that vary at random: up to 0.05 the gene follows the "
+     "regulator beyond chance, though perhaps indirectly."},
+    {"stability", TRND_REAL,
+     "The chance that q would still be at most 0.05 in a resample of the samples."},
+    {"fragile", TRND_BOOLEAN, "Whether that chance is below 0.8, or the link cannot be tested."},
+};
+
+static void fill_link(void *method, size_t place, trnd_value_t *values)
+{
+    const reconstruction_t *work = method;
+    values[0].real = correlation_of(work, &work->listing.list.links[place]);
+    values[1].real = work->support.q[place];
+    values[2].real = work->support.stability[place];
+    values[3].boolean = !(work->support.stability[place] >= FRAGILE_BELOW);
+}
+
+static const char *score_help(trnd_gtr_method_t method)
+{
+    if (method.corrected) {
+        return "How far the likeness of gene and activity stands out, in standard deviations, "
+               "among the regulator's genes and the gene's regulators; it is no probability.";
+    }
+    return method.relevance == TRND_GTR_APMI
+               ? "The mutual information of the gene's expression and the activity, in bits."
+               : "The squared correlation of the gene's expression with the activity.";
+}
+
+static char *why_left_out(void *method, size_t regulator)
+{
+    const reconstruction_t *work = method;
+    const trnd_study_t *study = &work->job->study;
+    if (uses_own_expression(work)) {
+        return g_strdup(
+            "no measured gene is known to code for it; `regulators` can name its genes");
+    }
+    if (trnd_regulon_size(&study->network, regulator) == 0) {
+        return g_strdup(trnd_study_why_unlinked(study, regulator));
+    }
+    const trnd_removal_t *removal = &work->fit.removals[regulator];
+    return g_strdup_printf(
+        "not identifiable: %s %s; the methods `learned` and P-A-C can score it",
+        removal->nested ? "all its measured targets are also targets of"
+                        : "too few of its targets tell it from a group of regulators that includes",
+        study->regulators[removal->rival].name);
+}
+
+static void add_strengths(const reconstruction_t *work)
+{
+    static const trnd_column_t columns[] = {
+        {"regulator", TRND_TEXT, "As the network spells it."},
+        {"target", TRND_TEXT, "The gene, as the expression table spells it."},
+        {"strength", TRND_REAL,
+         "The gene's log2 change for each unit of activity: below 0 if it falls as that rises."},
+        {"known_sign", TRND_TEXT, "+ activates, - represses, ? neither, as the network has it."},
+        {"agreement", TRND_TEXT, "Whether the strength `agrees` or `disagrees` with a known sign."},
+        {"target_name", TRND_TEXT, "The gene's readable name."},
+    };
+    const trnd_study_t *study = &work->job->study;
+    const trnd_activities_t *activities = &work->fit.activities;
+    trnd_table_t *table =
+        job_add_table(work->job, "strengths", "The fitted control strength of each known link.",
+                      columns, G_N_ELEMENTS(columns));
+    for (size_t i = 0; i < activities->network.link_count; i++) {
+        const trnd_link_t *link = &activities->network.links[i];
+        const double agreement = (double)link->sign * activities->strengths[i];
+        const char *verdict = agreement > 0 ? "agrees" : "disagrees";
+        TRND_TABLE_ADD(table, {.text = study->regulators[link->regulator].name},
+                       {.text = study->genes[link->target].id}, {.real = activities->strengths[i]},
+                       {.text = trnd_sign_text(link->sign)},
+                       {.text = agreement == 0 ? "" : verdict},
+                       {.text = study->genes[link->target].name});
+    }
+}
+
+static void report_fit(const reconstruction_t *work)
+{
+    trnd_report_t *report = &work->job->report;
+    const trnd_activities_t *activities = &work->fit.activities;
+    const trnd_matrix_t *values = &activities->values;
+    const bool gnca = work->method.activity == TRND_GTR_GNCA;
+    if (gnca) {
+        trnd_report_count(report, "activities.rounds", activities->rounds);
+        trnd_report_number(report, "activities.variance_explained", activities->explained);
+    } else {
+        trnd_report_count(report, "activities.components", activities->components);
+    }
+    if (work->fit.removals != NULL && values->columns <= values->rows) {
+        trnd_report_note(report,
+                         "%zu samples are too few for %zu activities to be independent. No "
+                         "regulator was removed for that; %s.",
+                         values->columns, values->rows,
+                         gnca ? "the fit is regularised" : "the rank of the fit was limited");
+    }
+    size_t undirected = 0;
+    for (size_t row = 0; row < values->rows; row++) {
+        undirected += !activities->directed[row];
+    }
+    if (undirected > 0) {
+        trnd_report_note(report,
+                         "%zu regulators have no link of known sign. Their activities rise with "
+                         "most of their targets, and their links have the sign ?.",
+                         undirected);
+    }
+}
+
+static void report_passing(const reconstruction_t *work)
+{
+    trnd_report_t *report = &work->job->report;
+    size_t passing = 0;
+    for (size_t place = 0; place < work->listing.list.count; place++) {
+        passing += passes(work, place);
+    }
+    trnd_report_count(report, "links.passing", passing);
+    trnd_report_number(report, "links.cutoff", TRND_SUPPORT_CUTOFF);
+    if (passing == 0) {
+        trnd_report_warning(report,
+                            "No link passes at a false discovery rate of %g: these data show no "
+                            "signal beyond chance. %s",
+                            TRND_SUPPORT_CUTOFF,
+                            job_has(work->job, "size")
+                                ? "The list is only as long as `size` asked."
+                                : "Give `size` to list the best pairs even so.");
+    }
+}
+
+static void add_tables(reconstruction_t *work)
+{
+    listing_add_links(&work->listing, score_help(work->method), link_columns,
+                      G_N_ELEMENTS(link_columns), fill_link, work);
+    report_passing(work);
+    listing_add_rest(&work->listing, &work->fit.activities.values,
+                     uses_own_expression(work)
+                         ? "Each regulator's own expression, in log2 units from its mean."
+                         : "How far each regulator moves a typical target, in log2 units from the "
+                           "mean of the samples; an active repressor is above 0 too.",
+                     why_left_out, work);
+    if (!uses_own_expression(work)) {
+        add_strengths(work);
+        report_fit(work);
+    }
+}
+
+int gtrnetwork_run(job_t *job, trnd_gtr_method_t method)
+{
+    reconstruction_t work = {.job = job, .method = method};
+    trnd_scores_t scores;
+    int ret = score(&work, &scores);
+    if (ret == TRND_OK) {
+        trnd_context_stage(&job->context, "links");
+        ret = listing_init(&work.listing, job, scores);
+    }
+    if (ret == TRND_OK) {
+        ret = choose_links(&work);
+    }
+    if (ret == TRND_OK) {
+        trnd_context_stage(&job->context, "tables");
+        add_tables(&work);
+    }
+    listing_free(&work.listing);
+    trnd_arena_free(&work.arena);
+    return ret;
+}

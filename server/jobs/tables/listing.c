@@ -1,0 +1,323 @@
+#include "server/jobs/tables/listing.h"
+
+enum {
+    MOST_LINK_COLUMNS = 40,
+};
+
+/* The chance in noise below which a regulon counts as supported. */
+static const double COHERENT = 0.01;
+
+/* What was asked about */
+
+/* Marks the regulators of `of_regulators`, or all if there are none. */
+static int mark_regulators(job_t *job, bool *asked)
+{
+    const size_t count = job_list_size(job, "of_regulators");
+    memset(asked, count == 0, job->study.regulator_count);
+    for (size_t i = 0; i < count; i++) {
+        const char *name = job_list_text(job, "of_regulators", i);
+        const uint32_t regulator = trnd_study_find_regulator(&job->study, name);
+        if (regulator == TRND_NONE) {
+            return TRND_FAIL_FIELD(&job->context.error, "of_regulators",
+                                   "\"%.60s\" in `of_regulators` is not the name of one regulator "
+                                   "in the network or in `regulators`",
+                                   name);
+        }
+        asked[regulator] = true;
+    }
+    return TRND_OK;
+}
+
+/* Likewise for the genes of `of_targets`. */
+static int mark_genes(job_t *job, bool *asked)
+{
+    const trnd_study_t *study = &job->study;
+    const size_t count = job_list_size(job, "of_targets");
+    memset(asked, count == 0, study->gene_count);
+    for (size_t i = 0; i < count; i++) {
+        const char *name = job_list_text(job, "of_targets", i);
+        const uint32_t gene = trnd_study_find_gene(study, name);
+        const uint32_t operon = trnd_study_find_operon(study, name);
+        if (gene != TRND_NONE) {
+            asked[gene] = true;
+        } else if (operon != TRND_NONE) {
+            for (size_t j = 0; j < study->operons[operon].gene_count; j++) {
+                asked[study->operons[operon].genes[j]] = true;
+            }
+        } else {
+            return TRND_FAIL_FIELD(&job->context.error, "of_targets",
+                                   "\"%.60s\" in `of_targets` is not the name of one measured gene "
+                                   "or operon; `genes` and `operons` bring further names",
+                                   name);
+        }
+    }
+    return TRND_OK;
+}
+
+static int mark_asked(job_t *job, trnd_arena_t *arena, bool **regulators, bool **genes)
+{
+    *regulators = TRND_NEW(arena, bool, job->study.regulator_count);
+    *genes = TRND_NEW(arena, bool, job->study.gene_count);
+    int ret = trnd_arena_check(arena, &job->context.error);
+    if (ret == TRND_OK) {
+        ret = mark_regulators(job, *regulators);
+    }
+    return ret == TRND_OK ? mark_genes(job, *genes) : ret;
+}
+
+int listing_check(job_t *job)
+{
+    trnd_arena_t arena = {0};
+    bool *regulators, *genes;
+    const int ret = mark_asked(job, &arena, &regulators, &genes);
+    trnd_arena_free(&arena);
+    return ret;
+}
+
+size_t listing_memory(const job_t *job, size_t links)
+{
+    const trnd_study_t *study = &job->study;
+    const size_t pairs = study->regulator_count * study->gene_count;
+    const size_t link_bytes = MOST_LINK_COLUMNS * sizeof(trnd_cell_t);
+    const size_t rows = study->gene_count + 5 * study->regulator_count; /* patterns, activities */
+    return MIN(links, pairs) * link_bytes + rows * study->sample_count * sizeof(float) +
+           (job_boolean(job, "all_pairs") ? pairs * 3 * sizeof(trnd_cell_t) : 0);
+}
+
+int listing_init(listing_t *listing, job_t *job, trnd_scores_t scores)
+{
+    *listing = (listing_t){.job = job, .scores = scores};
+    bool *regulators, *genes;
+    const int ret = mark_asked(job, &listing->arena, &regulators, &genes);
+    if (ret != TRND_OK) {
+        return ret;
+    }
+    for (size_t r = 0; r < job->study.regulator_count; r++) {
+        if (scores.row_of[r] != TRND_NONE) {
+            float *row = trnd_matrix_row(&scores.values, scores.row_of[r]);
+            for (size_t gene = 0; gene < scores.values.columns; gene++) {
+                row[gene] = regulators[r] & genes[gene] ? row[gene] : TRND_UNSCORED;
+            }
+        }
+    }
+    return trnd_regulon_patterns(&job->study, &listing->arena, &listing->patterns, &job->context);
+}
+
+void listing_free(listing_t *listing)
+{
+    trnd_arena_free(&listing->arena);
+}
+
+/* Links */
+
+static const trnd_column_t regulator_column = {"regulator", TRND_TEXT, "As the network spells it."};
+static const trnd_column_t target_column = {"target", TRND_TEXT,
+                                            "The gene, as the expression table spells it."};
+
+static void report_pairs(const listing_t *listing, size_t known)
+{
+    trnd_report_t *report = &listing->job->report;
+    const size_t tested = trnd_scores_count(&listing->scores);
+    trnd_report_count(report, "pairs.tested", tested);
+    trnd_report_count(report, "pairs.shown", listing->list.count);
+    trnd_report_count(report, "pairs.omitted", tested - listing->list.count);
+    trnd_report_count(report, "links.known", known);
+    trnd_report_count(report, "links.new", listing->list.count - known);
+}
+
+void listing_add_links(listing_t *listing, const char *score_help, const trnd_column_t *columns,
+                       size_t column_count, listing_values_fn *fill, void *method)
+{
+    const trnd_column_t first_columns[] = {
+        regulator_column,
+        target_column,
+        {"score", TRND_REAL, score_help},
+        {"sign", TRND_TEXT,
+         "+ activates, - represses, ? cannot tell: as the network has it, or else as the data do."},
+        {"known", TRND_BOOLEAN, "Whether the link is in the network that was given."},
+        {"origin", TRND_TEXT,
+         "`scored` if it is here for its own score; `operon` if for another gene of its operon."},
+        {"target_name", TRND_TEXT, "The gene's readable name."},
+        {"product", TRND_TEXT, "What the gene makes, where the annotation says."},
+    };
+    const size_t first_count = G_N_ELEMENTS(first_columns);
+    g_assert(first_count + column_count <= MOST_LINK_COLUMNS);
+    trnd_table_t *table = job_add_table(listing->job, "links", "Regulatory links, best first.",
+                                        first_columns, first_count);
+    for (size_t i = 0; i < column_count; i++) {
+        trnd_table_add_column(table, columns[i]);
+    }
+
+    const trnd_study_t *study = &listing->job->study;
+    size_t known_count = 0;
+    for (size_t place = 0; place < listing->list.count; place++) {
+        const trnd_prediction_t *link = &listing->list.links[place];
+        const trnd_gene_t *gene = &study->genes[link->target];
+        const trnd_link_t *known =
+            trnd_network_find(&study->network, link->regulator, link->target);
+        trnd_value_t values[MOST_LINK_COLUMNS] = {
+            {.text = study->regulators[link->regulator].name},
+            {.text = gene->id},
+            {.real = link->score},
+            {.text = trnd_sign_text(known != NULL && known->sign != 0 ? known->sign : link->sign)},
+            {.boolean = known != NULL},
+            {.text = link->by_operon ? "operon" : "scored"},
+            {.text = gene->name},
+            {.text = gene->product},
+        };
+        fill(method, place, values + first_count);
+        trnd_table_add_row(table, values, first_count + column_count);
+        known_count += known != NULL;
+    }
+    report_pairs(listing, known_count);
+}
+
+/* The other tables */
+
+static void add_activities(const listing_t *listing, const trnd_matrix_t *activities,
+                           const char *help)
+{
+    const trnd_study_t *study = &listing->job->study;
+    trnd_table_t *table = job_add_table(listing->job, "activities", help, &regulator_column, 1);
+    for (size_t i = 0; i < activities->columns; i++) {
+        trnd_table_add_column(
+            table, (trnd_column_t){study->samples[i], TRND_REAL, "The activity in this sample."});
+    }
+    for (size_t r = 0; r < study->regulator_count; r++) {
+        const uint32_t row = listing->scores.row_of[r];
+        trnd_cell_t *cells = row != TRND_NONE ? trnd_table_extend(table, 1) : NULL;
+        if (cells != NULL) {
+            cells[0].integer = trnd_names_add(&table->texts, study->regulators[r].name);
+            for (size_t i = 0; i < activities->columns; i++) {
+                cells[1 + i].real = trnd_matrix_row(activities, row)[i];
+            }
+        }
+    }
+}
+
+static char *own_gene_names(const trnd_study_t *study, const trnd_regulator_t *regulator)
+{
+    GString *names = g_string_new(NULL);
+    for (size_t i = 0; i < regulator->gene_count; i++) {
+        g_string_append_printf(names, "%s%s", i == 0 ? "" : TRND_LIST_SEPARATOR,
+                               study->genes[regulator->genes[i]].name);
+    }
+    return g_string_free(names, FALSE);
+}
+
+static void add_regulators(const listing_t *listing, listing_reason_fn *reason, void *method)
+{
+    const trnd_column_t columns[] = {
+        regulator_column,
+        {"used", TRND_BOOLEAN, "Whether it was scored."},
+        {"reason", TRND_TEXT, "Why it was left out."},
+        {"listed_targets", TRND_INTEGER, "Its targets in the network file."},
+        {"known_links", TRND_INTEGER, "Of those, how many are measured and pass the filters."},
+        {"new_links", TRND_INTEGER, "Its links in the list that were not known."},
+        {"coherence", TRND_REAL,
+         "How closely one half of its known targets follows the other, from 0 to 1."},
+        {"supported", TRND_BOOLEAN,
+         "Whether its known targets move together beyond chance (p < 0.01); if not, or if it has "
+         "only one, its activity and links rest on little."},
+        {"own_genes", TRND_TEXT,
+         "The measured genes that code for it; empty if its own expression is not available."},
+    };
+    job_t *job = listing->job;
+    const trnd_study_t *study = &job->study;
+    g_autofree int64_t *new_links = g_new0(int64_t, study->regulator_count);
+    for (size_t i = 0; i < listing->list.count; i++) {
+        const trnd_prediction_t *link = &listing->list.links[i];
+        new_links[link->regulator] +=
+            trnd_network_find(&study->network, link->regulator, link->target) == NULL;
+    }
+
+    trnd_table_t *table = job_add_table(job, "regulators", "Every regulator, used or left out.",
+                                        columns, G_N_ELEMENTS(columns));
+    size_t used_count = 0;
+    for (size_t r = 0; r < study->regulator_count; r++) {
+        const trnd_regulator_t *regulator = &study->regulators[r];
+        const bool used = listing->scores.row_of[r] != TRND_NONE;
+        g_autofree char *why = used ? NULL : reason(method, r);
+        g_autofree char *genes = own_gene_names(study, regulator);
+        double p;
+        const double coherence = trnd_regulon_coherence(study, &listing->patterns, r, &p);
+        const trnd_value_t row[] = {
+            {.text = regulator->name},
+            {.boolean = used},
+            {.text = why},
+            {.integer = (int64_t)regulator->listed_targets},
+            {.integer = (int64_t)trnd_regulon_size(&study->network, r)},
+            {.integer = new_links[r]},
+            {.real = coherence},
+            {.boolean = p < COHERENT},
+            {.text = genes},
+        };
+        trnd_table_add_row(table, row, G_N_ELEMENTS(row));
+        used_count += used;
+    }
+    trnd_report_count(&job->report, "regulators.used", used_count);
+    trnd_report_count(&job->report, "regulators.left_out", study->regulator_count - used_count);
+}
+
+/* A question with no answer must not pass for one whose answer is "nothing". */
+static void warn_of_unscored(job_t *job, const uint32_t *row_of, listing_reason_fn *reason,
+                             void *method)
+{
+    for (size_t i = 0; i < job_list_size(job, "of_regulators"); i++) {
+        const uint32_t r =
+            trnd_study_find_regulator(&job->study, job_list_text(job, "of_regulators", i));
+        if (row_of[r] == TRND_NONE) {
+            g_autofree char *why = reason(method, r);
+            trnd_report_warning(&job->report, "%s was left out: %s.", job->study.regulators[r].name,
+                                why);
+        }
+    }
+}
+
+static void add_scores(const listing_t *listing)
+{
+    const trnd_column_t columns[] = {
+        regulator_column,
+        target_column,
+        {"score", TRND_REAL, "As in the table of links."},
+    };
+    const trnd_study_t *study = &listing->job->study;
+    trnd_table_t *table = job_add_table(listing->job, "scores", "Every pair that was tested.",
+                                        columns, G_N_ELEMENTS(columns));
+    g_autofree uint32_t *gene_texts = g_new(uint32_t, study->gene_count);
+    for (size_t gene = 0; gene < study->gene_count; gene++) {
+        gene_texts[gene] = trnd_names_add(&table->texts, study->genes[gene].id);
+    }
+    trnd_cell_t *cell = trnd_table_extend(table, trnd_scores_count(&listing->scores));
+    for (size_t r = 0; cell != NULL && r < study->regulator_count; r++) {
+        if (listing->scores.row_of[r] == TRND_NONE) {
+            continue;
+        }
+        const float *scores = trnd_matrix_row(&listing->scores.values, listing->scores.row_of[r]);
+        const uint32_t regulator_text = trnd_names_add(&table->texts, study->regulators[r].name);
+        for (size_t gene = 0; gene < study->gene_count; gene++) {
+            if (scores[gene] != TRND_UNSCORED) {
+                cell++->integer = regulator_text;
+                cell++->integer = gene_texts[gene];
+                cell++->real = scores[gene];
+            }
+        }
+    }
+}
+
+void listing_add_rest(listing_t *listing, const trnd_matrix_t *activities,
+                      const char *activities_help, listing_reason_fn *reason, void *method)
+{
+    job_t *job = listing->job;
+    add_activities(listing, activities, activities_help);
+    add_regulators(listing, reason, method);
+    warn_of_unscored(job, listing->scores.row_of, reason, method);
+    if (job->study.inputs.network != NULL) {
+        trnd_table_append(
+            job_add_table(job, "unmeasured", "Known links that the data cannot score.", NULL, 0),
+            &job->study.unmeasured);
+    }
+    if (job_boolean(job, "all_pairs")) {
+        add_scores(listing);
+    }
+}

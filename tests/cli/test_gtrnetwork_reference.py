@@ -1,0 +1,153 @@
+"""GTRNetwork's stages against NumPy, and its results on real data."""
+import numpy as np
+import pandas as pd
+import pytest
+from bench.peers import nca
+
+
+def read(path, **how):
+    return pd.read_csv(path, sep="\t", keep_default_na=False, **how)
+
+
+class Case:
+    """Inputs as files and as arrays, with the genes in trnd's order."""
+
+    def __init__(self, folder):
+        self.files = {name: folder / f"{name}.tsv" for name in ("expression", "network")}
+        self.expression = read(self.files["expression"], index_col=0).sort_index()
+        network = read(self.files["network"])
+        network["sign"] = np.where(network.sign == "-", -1.0, 1.0)
+        signs = network.pivot(index="target", columns="regulator", values="sign")
+        self.signs = signs.reindex(self.expression.index).fillna(0)
+
+    def arrays(self, result):
+        return self.expression.values, self.signs[result["activities"].regulator].values
+
+
+@pytest.fixture(params=["simulated", "kao2004"])
+def case(request, organism):
+    if request.param == "simulated":
+        return Case(organism)
+    return Case(request.getfixturevalue("data") / "kao2004")
+
+
+def activities(result):
+    return result["activities"].set_index("regulator").values
+
+
+def correlations(left, right):
+    return np.corrcoef(left, right)[: len(left), len(left) :]
+
+
+def assert_same_activities(result, expected):
+    assert np.abs(np.diag(correlations(activities(result), expected))).min() > 0.999
+
+
+def test_gnca_agrees_with_numpy(run, case):
+    result = run("reconstruct", method="E-C-N", **case.files)
+    rounds = result.summary["activities"]["rounds"]
+    assert_same_activities(result, nca.gnca(*case.arrays(result), rounds))
+
+
+def test_strengths_and_activities_multiply_to_the_variance_explained(run, case):
+    result = run("reconstruct", method="E-C-N", **case.files)
+    links = result["strengths"]
+    assert np.allclose(links.strength.abs().groupby(links.regulator).mean(), 1, atol=1e-4)
+    strengths = links.pivot(index="target", columns="regulator", values="strength").fillna(0)
+    fitted = strengths[result["activities"].regulator].values @ activities(result)
+    linked = case.expression.loc[strengths.index].values
+    linked = linked - linked.mean(axis=1, keepdims=True)
+    explained = 1 - ((linked - fitted) ** 2).sum() / (linked**2).sum()
+    assert explained == pytest.approx(result.summary["activities"]["variance_explained"], abs=0.03)
+
+
+def test_fastnca_agrees_with_the_projection_as_published(run, case):
+    result = run("reconstruct", method="S-C-N", **case.files)
+    expression, strengths = nca.linked_genes(*case.arrays(result))
+    basis = np.linalg.svd(expression, full_matrices=False)[0][:, : strengths.shape[1]]
+    for regulator, targets in enumerate(strengths.T != 0):
+        nearest_to_null = np.linalg.svd(basis[~targets], full_matrices=False)[2][-1]
+        strengths[targets, regulator] = basis[targets] @ nearest_to_null
+    assert_same_activities(result, np.linalg.pinv(strengths) @ expression)
+
+
+def simpls(x, y):
+    """de Jong's algorithm: the coefficients after each component."""
+    x, y = x - x.mean(axis=0), y - y.mean(axis=0)
+    cross, basis, coefficients = x.T @ y, np.zeros((x.shape[1], 0)), 0
+    for _ in range(np.linalg.matrix_rank(cross)):
+        weights = np.linalg.svd(cross)[0][:, 0]
+        weights /= np.linalg.norm(x @ weights)
+        coefficients = coefficients + np.outer(weights, y.T @ x @ weights)
+        loading = x.T @ x @ weights
+        loading -= basis @ (basis.T @ loading)
+        basis = np.column_stack([basis, loading / np.linalg.norm(loading)])
+        cross -= np.outer(basis[:, -1], basis[:, -1] @ cross)
+        yield coefficients
+
+
+def test_simpls_and_its_cross_validation_agree_with_numpy(run, case):
+    result = run("reconstruct", method="P-C-N", **case.files)
+    y, x = case.arrays(result)
+    y = y - y.mean(axis=1, keepdims=True)
+    components = result.summary["activities"]["components"]
+    assert_same_activities(result, list(simpls(x, y))[components - 1])
+
+    errors = np.zeros(x.shape[1])
+    for fold in range(5):
+        held = np.arange(len(x)) % 5 == fold
+        held_x, held_y = x[held] - x[~held].mean(axis=0), y[held] - y[~held].mean(axis=0)
+        path = [((held_y - held_x @ fit) ** 2).sum() for fit in simpls(x[~held], y[~held])]
+        errors += np.pad(path, (0, len(errors) - len(path)), mode="edge")
+    assert errors[components - 1] < 1.002 * errors.min()
+
+
+def apmi(x, y, sides, total):
+    middles = [(first + end + 1) // 2 for first, end in sides]
+    quarters = 2 * (x >= middles[0]) + (y >= middles[1])
+    if len(x) == 0:
+        return 0
+    if 4 * (np.bincount(quarters) ** 2).sum() / len(x) - len(x) <= 7.815:
+        return len(x) / total * np.log2(len(x) * total / np.diff(sides).prod())
+    halves = [[(first, middle), (middle, end)] for (first, end), middle in zip(sides, middles)]
+    return sum(
+        apmi(x[quarters == q], y[quarters == q], [halves[0][q // 2], halves[1][q % 2]], total)
+        for q in range(4)
+    )
+
+
+@pytest.mark.parametrize("method", ["E-A-C", "E-A-N", "E-C-C", "E-C-N"])
+def test_scores_follow_from_the_activities(run, tiny, method):
+    result = run("reconstruct", method=method, all_pairs=True, **tiny.write())
+    genes = tiny.expression.values
+    if method[2] == "C":
+        expected = correlations(activities(result), genes) ** 2
+    else:
+        left, right = (rows.argsort().argsort() for rows in (activities(result), genes))
+        expected = np.array([[apmi(x, y, [(0, 24), (0, 24)], 24) for y in right] for x in left])
+    if method[4] == "C":
+        row, column = (
+            (expected - expected.mean(axis, keepdims=True))
+            / (expected.std(axis, keepdims=True) + 1e-12)
+            for axis in (1, 0)
+        )
+        expected = np.hypot(row.clip(0), column.clip(0))
+    scores = result["scores"].pivot(index="regulator", columns="target", values="score")
+    assert np.allclose(scores[tiny.expression.index], expected, atol=1e-3)
+
+
+@pytest.mark.parametrize("method, least", [("E-A-C", 5), ("E-C-C", 8)])
+def test_the_papers_fur_targets_are_found_in_data_that_it_never_saw(run, data, method, least):
+    links = run(
+        "reconstruct",
+        method=method,
+        of_regulators="Fur",
+        expression=data / "precise1k_ddb/expression.tsv",
+        network=data / "ecoli/raw/regulondb_6.7/network_tf_gene.txt",
+        genes=data / "ecoli/raw/genome.gff3",
+    )["links"]
+    predicted = "efeU entH bfd bfr efeB efeO ybaN ydiE yncE nfeF".split()
+    best = links[~links.known].head(25)
+    found = best[best.target_name.isin(predicted)]
+    assert len(found) >= least
+    assert (found.sign == "-").sum() >= least
