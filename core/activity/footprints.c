@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-/* The cosine between two footprints from which they are alike. */
-static const double alike_cosine = 0.8;
+/* Two footprints are alike if their correlation over the operons is stronger than this. */
+static const double alike_correlation = 0.8;
 
 static bool have_same_regulators(const trnd_network_t *reversed, size_t a, size_t b)
 {
@@ -151,15 +151,21 @@ void trnd_footprints_products(const trnd_footprints_t *footprints, const double 
     }
 }
 
+static double covariance(const double *products, size_t rows, size_t a, size_t b)
+{
+    const double *sums = products + rows * (rows + 1);
+    return products[a * (rows + 1) + b] - sums[a] * sums[b] / sums[rows];
+}
+
 /* Counts the pairs of rows that are alike, and lists them if `links` is not NULL. */
 static size_t list_alike(const double *products, size_t rows, trnd_link_t *links)
 {
-    const size_t side = rows + 1;
     size_t count = 0;
     for (uint32_t a = 0; a < rows; a++) {
+        const double variance = covariance(products, rows, a, a);
         for (uint32_t b = 0; b < rows; b++) {
-            const double lengths = sqrt(products[a * side + a] * products[b * side + b]);
-            if (a == b || fabs(products[a * side + b]) > alike_cosine * lengths) {
+            const double spreads = sqrt(variance * covariance(products, rows, b, b));
+            if (a == b || fabs(covariance(products, rows, a, b)) > alike_correlation * spreads) {
                 if (links != NULL) {
                     links[count] = (trnd_link_t){.regulator = a, .target = b};
                 }

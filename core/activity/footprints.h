@@ -36,8 +36,7 @@ typedef struct {
     size_t *first;
     trnd_term_t *terms;
 
-    /* From each row to those whose footprints are nearly its own or its opposite, itself included.
-     */
+    /* From each row to itself, and to those whose footprints are nearly its own or its opposite. */
     trnd_network_t alike;
 } trnd_footprints_t;
 

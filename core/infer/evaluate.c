@@ -204,6 +204,27 @@ static int prepare(run_t *run, trnd_arena_t *arena, trnd_context_t *context)
     return ret;
 }
 
+/* With few trials, the threads do better within each method than each on a trial of its own. */
+static bool are_few(size_t trials, size_t threads)
+{
+    return trials < 2 * threads;
+}
+
+static int try_in_turn(run_t *run, size_t tasks, trnd_context_t *context)
+{
+    /* The methods' own stages would only confuse the progress. */
+    trnd_context_t quiet = {.threads = context->threads, .seed = context->seed};
+    for (size_t task = 0; task < tasks; task++) {
+        const int ret = try_family(run, task, 0, &quiet);
+        if (ret != TRND_OK) {
+            context->error = quiet.error;
+            return ret;
+        }
+        trnd_context_progress(context, task + 1, tasks);
+    }
+    return TRND_OK;
+}
+
 int trnd_evaluation_run(const trnd_evaluation_t *evaluation, size_t first, size_t end,
                         trnd_trial_t *trials, trnd_context_t *context)
 {
@@ -213,21 +234,15 @@ int trnd_evaluation_run(const trnd_evaluation_t *evaluation, size_t first, size_
             run.families[run.family_count++] = family;
         }
     }
-    const size_t tasks = run.count * run.family_count;
     trnd_arena_t arena = {0};
     trnd_context_stage(context, "preparing");
     int ret = prepare(&run, &arena, context);
-    trnd_context_stage(context, "trials");
-    /* With few trials, the threads do better within each method. */
-    const bool few = run.count < 2 * context->threads && context->threads > 1;
-    for (size_t task = 0; ret == TRND_OK && few && task < tasks; task++) {
-        trnd_context_t quiet = {.threads = context->threads, .seed = context->seed};
-        ret = try_family(&run, task, 0, &quiet);
-        context->error = quiet.error;
-        trnd_context_progress(context, task + 1, tasks);
-    }
-    if (ret == TRND_OK && !few) {
-        ret = trnd_parallel_for(tasks, try_family, &run, context);
+    if (ret == TRND_OK) {
+        const size_t tasks = run.count * run.family_count;
+        trnd_context_stage(context, "trials");
+        ret = are_few(run.count, context->threads)
+                  ? try_in_turn(&run, tasks, context)
+                  : trnd_parallel_for(tasks, try_family, &run, context);
     }
     trnd_arena_free(&arena);
     return ret;
@@ -237,14 +252,14 @@ size_t trnd_evaluation_memory(const trnd_evaluation_t *evaluation, size_t thread
 {
     const trnd_study_t *study = evaluation->study;
     const size_t scores = study->regulator_count * study->gene_count * sizeof(float);
-    const size_t values = study->gene_count * study->sample_count * sizeof(float);
+    const size_t trials = trnd_evaluation_trials(evaluation);
+    const size_t workers = are_few(trials, threads) ? 1 : threads;
     const size_t family = 4 * scores; /* one matrix for each variant */
-    size_t once = 2 * values + family;
-    size_t task = 2 * values + family;
+    size_t once = trnd_gtr_memory(study) + family;
+    size_t task = trnd_gtr_fit_memory(study, threads / workers) + family;
     if (evaluation->methods[TRND_METHOD_LEARNED]) {
         once += trnd_ranker_memory(study);
         task = MAX(task, scores + trnd_ranker_score_memory(study));
     }
-    const size_t trials = trnd_evaluation_trials(evaluation);
-    return once + task * (trials < 2 * threads ? 1 : threads) + 3 * trials * sizeof(trnd_trial_t);
+    return once + task * workers + 3 * trials * sizeof(trnd_trial_t);
 }

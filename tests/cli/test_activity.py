@@ -34,6 +34,41 @@ def test_activities_match_the_planted_ones(run, tiny):
     assert "contrast" not in [table["name"] for table in result.summary["tables"]]
 
 
+def mixed_model(signs, values, operon):
+    """The same model from its covariance over operons, where trnd inverts one over regulators."""
+    design = signs.groupby(operon).mean().to_numpy()
+    means = values.groupby(operon).mean().to_numpy()
+    sizes = operon.value_counts().sort_index().to_numpy()
+    operons, samples = means.shape
+    within = ((values - values.groupby(operon).transform("mean")) ** 2).to_numpy().sum()
+    within /= (len(values) - operons) * samples
+    correlation, variances = 0.5, np.full(design.shape[1], 0.04)
+    for _ in range(5):
+        noises = correlation + (1 - correlation) / sizes
+        inverse = np.linalg.inv(np.diag(noises) + design * variances @ design.T)
+        inverse -= np.outer(inverse.sum(0), inverse.sum(0)) / inverse.sum()
+        weights = (design * (inverse @ design)).sum(0)
+        readings = design.T @ inverse @ means
+        noise = (noises @ (inverse @ means) ** 2).sum() / samples / (noises @ np.diag(inverse))
+        correlation = max(1 - within / noise, 0)
+        squares = ((variances[:, None] * readings) ** 2).sum(1) / noise
+        variances = (4 * 0.04 + squares) / (4 + samples * variances * weights)
+    return readings / weights[:, None]
+
+
+def test_activities_equal_a_plain_mixed_model(run, organism):
+    files = {name: organism / f"{name}.tsv" for name in ("expression", "network", "operons")}
+    result = run("activity", **files)
+    activities = by_regulator(result, "activities")
+    values = pd.read_csv(files["expression"], sep="\t", index_col=0)
+    links = result["targets"].assign(sign=lambda t: t.sign.map({"+": 1, "-": -1, "?": 0}))
+    signs = links.pivot(index="target", columns="regulator", values="sign")
+    signs = signs.reindex(values.index, columns=activities.index).fillna(0)
+    operon = pd.read_csv(files["operons"], sep="\t", index_col="gene").operon[values.index]
+    expected = mixed_model(signs, values.sub(values.mean(axis=1), axis=0), operon)
+    assert activities.to_numpy() == pytest.approx(expected, abs=1e-4)
+
+
 def test_a_repressor_is_more_active_where_its_targets_fall(run, tiny):
     before = by_regulator(run("activity", **tiny.write()), "activities")
     tiny.expression.loc["g07":"g12", "s01"] -= 3
