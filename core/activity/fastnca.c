@@ -4,6 +4,7 @@
  * the strengths. A regulator's column is the vector in that span which is nearest to zero off its
  * targets. The basis is orthonormal, so that is also the vector with the most weight on them: the
  * first singular vector of the targets' few rows, with no need to look at all the others. */
+#include <cblas.h>
 #include <string.h>
 
 #include "core/activity/leading.h"
@@ -19,6 +20,24 @@ typedef struct {
     trnd_matrix_t scratch; /* a row for each worker */
 } projection_t;
 
+/* The first left singular vector, at some scale, by the Gram matrix of the shorter side. */
+static void find_left_vector(const trnd_matrix_t *matrix, float *left, float *scratch)
+{
+    const int rows = (int)matrix->rows;
+    const int columns = (int)matrix->columns;
+    const bool tall = rows > columns;
+    const size_t size = MIN(matrix->rows, matrix->columns);
+    trnd_matrix_t gram = {size, size, scratch};
+    float *right = trnd_matrix_row(&gram, size);
+    cblas_ssyrk(CblasRowMajor, CblasLower, tall ? CblasTrans : CblasNoTrans, (int)size,
+                MAX(rows, columns), 1, matrix->values, columns, 0, gram.values, (int)size);
+    trnd_leading_vector(&gram, TRND_LEADING_EXACT, tall ? right : left, right + size);
+    if (tall) {
+        cblas_sgemv(CblasRowMajor, CblasNoTrans, rows, columns, 1, matrix->values, columns, right,
+                    1, 0, left, 1);
+    }
+}
+
 static int project(void *shared, size_t regulator, size_t worker, trnd_context_t *context)
 {
     (void)context;
@@ -31,9 +50,8 @@ static int project(void *shared, size_t regulator, size_t worker, trnd_context_t
         memcpy(trnd_matrix_row(&targets, i), trnd_matrix_row(projection->basis, links[i].target),
                targets.columns * sizeof(float));
     }
-    trnd_leading_vector(&targets, TRND_LEADING_EXACT,
-                        projection->model->fit->strengths + regulons->first[regulator],
-                        trnd_matrix_row(&targets, targets.rows));
+    find_left_vector(&targets, projection->model->fit->strengths + regulons->first[regulator],
+                     trnd_matrix_row(&targets, targets.rows));
     return TRND_OK;
 }
 
@@ -47,7 +65,8 @@ static int find_strengths(trnd_nca_t *model, trnd_context_t *context)
     }
     model->fit->components = svd.rank;
     const size_t largest = trnd_regulon_size(&model->regulons, model->order[count - 1]);
-    const size_t room = largest * svd.rank + trnd_leading_scratch(largest, svd.rank);
+    const size_t room =
+        largest * svd.rank + (svd.rank + 1) * svd.rank + trnd_leading_scratch(svd.rank);
     projection_t projection = {model, &svd.left,
                                trnd_matrix_new(&model->arena, context->threads, room)};
     ret = trnd_arena_check(&model->arena, &context->error);

@@ -1,18 +1,18 @@
-/* The first singular vector of a small matrix, for loops that need hundreds of them. */
+/* The first eigenvector of a small matrix, for loops that need hundreds of them. */
 #ifndef TRND_ACTIVITY_LEADING_H
 #define TRND_ACTIVITY_LEADING_H
 
 #include "core/base/matrix.h"
 
+/* The tolerance beyond which floats gain nothing. */
 #define TRND_LEADING_EXACT 1e-4F
 
-/* The floats of scratch space that a matrix of this size needs. */
-size_t trnd_leading_scratch(size_t rows, size_t columns);
+/* The floats of scratch space that a matrix with this many rows needs. */
+size_t trnd_leading_scratch(size_t size);
 
-/* Fills `vector` with the first left singular vector, and returns its singular value. The search
- * starts from what `vector` holds, and keeps to that side: any guess will do, even zeros. It stops
- * once the residual is below `tolerance`, as a share of the squared value. */
-float trnd_leading_vector(const trnd_matrix_t *matrix, float tolerance, float *vector,
-                          float *scratch);
+/* Fills `vector` for the largest eigenvalue of a symmetric matrix, of which it reads the lower
+ * triangle. It stops once the residual is below `tolerance`, as a share of that value. */
+void trnd_leading_vector(const trnd_matrix_t *symmetric, float tolerance, float *vector,
+                         float *scratch);
 
 #endif

@@ -13,7 +13,7 @@
 
 enum {
     SAMPLES_PER_TASK = 256,
-    REGULATORS_PER_TASK = 64,
+    REGULATORS_PER_TASK = 200,
     GENES_PER_TASK = 256,
 };
 
@@ -86,74 +86,51 @@ static int keep_linked(trnd_nca_t *model, const trnd_matrix_t *expression, trnd_
     return ret;
 }
 
-static size_t regulators_of(const trnd_nca_t *model, size_t gene, const uint32_t **links)
+static int order_regulators(trnd_nca_t *model, trnd_error_t *error)
 {
-    *links = model->links_by_gene + model->first_of_gene[gene];
-    return model->first_of_gene[gene + 1] - model->first_of_gene[gene];
+    const size_t count = model->regulons.regulator_count;
+    model->order = TRND_NEW(&model->arena, uint32_t, count);
+    float *sizes = TRND_NEW(&model->arena, float, count);
+    uint64_t *scratch = TRND_NEW(&model->arena, uint64_t, 2 * count);
+    const int ret = trnd_arena_check(&model->arena, error);
+    if (ret == TRND_OK) {
+        for (size_t r = 0; r < count; r++) {
+            sizes[r] = (float)trnd_regulon_size(&model->regulons, r);
+        }
+        trnd_order_rising(sizes, count, scratch, model->order);
+    }
+    return ret;
 }
 
 static int index_by_gene(trnd_nca_t *model, trnd_error_t *error)
 {
     const trnd_network_t *regulons = &model->regulons;
     const size_t count = regulons->regulator_count;
-    model->first_of_gene = TRND_NEW(&model->arena, size_t, regulons->target_count + 2);
-    model->links_by_gene = TRND_NEW(&model->arena, uint32_t, regulons->link_count);
+    model->terms = TRND_NEW(&model->arena, trnd_nca_term_t, regulons->link_count);
+    model->first_term = TRND_NEW(&model->arena, size_t, regulons->target_count + 1);
     model->overlap = TRND_NEW(&model->arena, bool, count *count);
+    size_t *next = TRND_NEW(&model->arena, size_t, regulons->target_count);
     const int ret = trnd_arena_check(&model->arena, error);
     if (ret != TRND_OK) {
         return ret;
     }
-    /* A counting sort: each start, one place late, becomes the next gene's as it is used up. */
-    size_t *next = model->first_of_gene + 1;
     for (size_t i = 0; i < regulons->link_count; i++) {
-        next[regulons->links[i].target + 1]++;
+        next[regulons->links[i].target]++;
     }
     for (size_t gene = 0; gene < regulons->target_count; gene++) {
-        model->most_regulators = MAX(model->most_regulators, next[gene + 1]);
-        next[gene + 1] += next[gene];
+        model->most_terms = MAX(model->most_terms, next[gene]);
+        model->first_term[gene + 1] = model->first_term[gene] + next[gene];
+        next[gene] = model->first_term[gene];
     }
-    for (uint32_t i = 0; i < regulons->link_count; i++) {
-        const trnd_link_t *link = &regulons->links[i];
-        model->links_by_gene[next[link->target]++] = i;
-    }
-    for (size_t gene = 0; gene < regulons->target_count; gene++) {
-        const uint32_t *links;
-        for (size_t i = regulators_of(model, gene, &links); i-- > 0;) {
-            bool *row = model->overlap + regulons->links[links[i]].regulator * count;
-            for (size_t j = 0; j <= i; j++) {
-                row[regulons->links[links[j]].regulator] = true;
+    for (uint32_t place = 0; place < count; place++) {
+        const uint32_t r = model->order[place];
+        for (size_t link = regulons->first[r]; link < regulons->first[r + 1]; link++) {
+            const uint32_t gene = regulons->links[link].target;
+            model->terms[next[gene]++] = (trnd_nca_term_t){(uint32_t)link, .place = place};
+            for (size_t i = model->first_term[gene]; i < next[gene]; i++) {
+                model->overlap[place * count + model->terms[i].place] = true;
             }
         }
-    }
-    return TRND_OK;
-}
-
-static size_t system_size(const trnd_nca_t *model)
-{
-    return model->most_regulators * (model->most_regulators + 2);
-}
-
-static int make_scratch(trnd_nca_t *model, trnd_context_t *context)
-{
-    trnd_arena_t *arena = &model->arena;
-    const size_t count = model->regulons.regulator_count;
-    model->order = TRND_NEW(arena, uint32_t, count);
-    model->place = TRND_NEW(arena, uint32_t, count);
-    model->square = trnd_matrix_new(arena, count, count);
-    model->explained = TRND_NEW(arena, float, model->regulons.target_count);
-    model->systems = TRND_NEW(arena, float, context->threads *system_size(model));
-    float *sizes = TRND_NEW(arena, float, count);
-    uint64_t *scratch = TRND_NEW(arena, uint64_t, 2 * count);
-    const int ret = trnd_arena_check(arena, &context->error);
-    if (ret != TRND_OK) {
-        return ret;
-    }
-    for (size_t r = 0; r < count; r++) {
-        sizes[r] = (float)trnd_regulon_size(&model->regulons, r);
-    }
-    trnd_order_rising(sizes, count, scratch, model->order);
-    for (uint32_t i = 0; i < count; i++) {
-        model->place[model->order[i]] = i;
     }
     return TRND_OK;
 }
@@ -173,10 +150,17 @@ int trnd_nca_init(trnd_nca_t *model, const trnd_matrix_t *expression, const trnd
         ret = keep_linked(model, expression, &context->error);
     }
     if (ret == TRND_OK) {
+        ret = order_regulators(model, &context->error);
+    }
+    if (ret == TRND_OK) {
         ret = index_by_gene(model, &context->error);
     }
     if (ret == TRND_OK) {
-        ret = make_scratch(model, context);
+        model->square = trnd_matrix_new(&model->arena, fit->values.rows, fit->values.rows);
+        model->explained = TRND_NEW(&model->arena, float, model->regulons.target_count);
+        model->systems = trnd_matrix_new(&model->arena, context->threads,
+                                         model->most_terms * (model->most_terms + 2));
+        ret = trnd_arena_check(&model->arena, &context->error);
     }
     return ret;
 }
@@ -184,6 +168,11 @@ int trnd_nca_init(trnd_nca_t *model, const trnd_matrix_t *expression, const trnd
 void trnd_nca_free(trnd_nca_t *model)
 {
     trnd_arena_free(&model->arena);
+}
+
+static float *activity_at(const trnd_nca_t *model, size_t place)
+{
+    return trnd_matrix_row(&model->fit->values, model->order[place]);
 }
 
 /* Activities from strengths */
@@ -200,22 +189,41 @@ static void scale_strengths(trnd_nca_t *model)
     }
 }
 
-/* Leaves in `square` the lower Cholesky factor of strengths' * strengths + ridge, in `order`. */
-static int factor_strengths(trnd_nca_t *model, float ridge, trnd_error_t *error)
+/* Leaves in the lower triangle of `square` strengths' * strengths. */
+static int multiply_strengths(void *shared, size_t first, size_t end, size_t worker,
+                              trnd_context_t *context)
+{
+    (void)worker;
+    (void)context;
+    const trnd_nca_t *model = shared;
+    const trnd_network_t *regulons = &model->regulons;
+    for (size_t place = first; place < end; place++) {
+        const uint32_t r = model->order[place];
+        float *products = trnd_matrix_row(&model->square, place);
+        memset(products, 0, (place + 1) * sizeof(float));
+        for (size_t link = regulons->first[r]; link < regulons->first[r + 1]; link++) {
+            const float strength = model->fit->strengths[link];
+            const trnd_nca_term_t *term =
+                model->terms + model->first_term[regulons->links[link].target];
+            do {
+                products[term->place] += strength * term->strength;
+            } while (term++->place != place);
+        }
+    }
+    return TRND_OK;
+}
+
+/* Leaves in `square` the lower Cholesky factor of that product with the ridge. */
+static int factor_strengths(trnd_nca_t *model, float ridge, trnd_context_t *context)
 {
     trnd_matrix_t *square = &model->square;
-    const float *strengths = model->fit->strengths;
-    memset(square->values, 0, square->rows * square->columns * sizeof(float));
-    for (size_t gene = 0; gene < model->regulons.target_count; gene++) {
-        const uint32_t *links;
-        for (size_t i = regulators_of(model, gene, &links); i-- > 0;) {
-            const size_t a = model->place[model->regulons.links[links[i]].regulator];
-            for (size_t j = 0; j <= i; j++) {
-                const size_t b = model->place[model->regulons.links[links[j]].regulator];
-                trnd_matrix_row(square, MAX(a, b))[MIN(a, b)] +=
-                    strengths[links[i]] * strengths[links[j]];
-            }
-        }
+    for (size_t i = 0; i < model->regulons.link_count; i++) {
+        model->terms[i].strength = model->fit->strengths[model->terms[i].link];
+    }
+    const int ret =
+        trnd_parallel_ranges(square->rows, REGULATORS_PER_TASK, multiply_strengths, model, context);
+    if (ret != TRND_OK) {
+        return ret;
     }
     for (size_t i = 0; i < square->rows; i++) {
         /* The share outweighs rounding where large regulons are nearly the same. */
@@ -224,7 +232,8 @@ static int factor_strengths(trnd_nca_t *model, float ridge, trnd_error_t *error)
     }
     const int size = (int)square->rows;
     if (LAPACKE_spotrf_work(LAPACK_COL_MAJOR, 'U', size, square->values, MAX(size, 1)) != 0) {
-        return TRND_FAIL(error, TRND_ERR_NUMERIC, "the activities have no least-squares fit");
+        return TRND_FAIL(&context->error, TRND_ERR_NUMERIC,
+                         "the activities have no least-squares fit");
     }
     return TRND_OK;
 }
@@ -241,7 +250,7 @@ static int solve_samples(void *shared, size_t first, size_t end, size_t worker,
     for (size_t i = 0; i < activities->rows; i++) {
         const uint32_t r = model->order[i];
         const float *factor = trnd_matrix_row(&model->square, i);
-        float *activity = trnd_matrix_row(activities, r) + first;
+        float *activity = activity_at(model, i) + first;
         memset(activity, 0, (end - first) * sizeof(float));
         for (size_t link = regulons->first[r]; link < regulons->first[r + 1]; link++) {
             const float *gene = trnd_matrix_row(&model->expression, regulons->links[link].target);
@@ -249,7 +258,7 @@ static int solve_samples(void *shared, size_t first, size_t end, size_t worker,
         }
         for (size_t j = 0; j < i; j++) {
             if (factor[j] != 0) {
-                const float *other = trnd_matrix_row(activities, model->order[j]) + first;
+                const float *other = activity_at(model, j) + first;
                 cblas_saxpy(count, -factor[j], other, 1, activity, 1);
             }
         }
@@ -257,11 +266,11 @@ static int solve_samples(void *shared, size_t first, size_t end, size_t worker,
     }
     for (size_t i = activities->rows; i-- > 0;) {
         const float *factor = trnd_matrix_row(&model->square, i);
-        float *activity = trnd_matrix_row(activities, model->order[i]) + first;
+        float *activity = activity_at(model, i) + first;
         cblas_sscal(count, 1 / factor[i], activity, 1);
         for (size_t j = 0; j < i; j++) {
             if (factor[j] != 0) {
-                float *other = trnd_matrix_row(activities, model->order[j]) + first;
+                float *other = activity_at(model, j) + first;
                 cblas_saxpy(count, -factor[j], activity, 1, other, 1);
             }
         }
@@ -272,7 +281,7 @@ static int solve_samples(void *shared, size_t first, size_t end, size_t worker,
 int trnd_nca_fit_activities(trnd_nca_t *model, float ridge, trnd_context_t *context)
 {
     scale_strengths(model);
-    int ret = factor_strengths(model, ridge, &context->error);
+    int ret = factor_strengths(model, ridge, context);
     if (ret == TRND_OK) {
         ret = trnd_parallel_ranges(model->expression.columns, SAMPLES_PER_TASK, solve_samples,
                                    model, context);
@@ -294,8 +303,8 @@ static int multiply_activities(void *shared, size_t first, size_t end, size_t wo
         float *products = trnd_matrix_row(&model->square, i);
         for (size_t j = 0; j <= i; j++) {
             if (model->overlap[i * activities->rows + j]) {
-                products[j] = cblas_sdot((int)activities->columns, trnd_matrix_row(activities, i),
-                                         1, trnd_matrix_row(activities, j), 1);
+                products[j] = cblas_sdot((int)activities->columns, activity_at(model, i), 1,
+                                         activity_at(model, j), 1);
             }
         }
         products[i] = products[i] * (1 + STRENGTH_RIDGE) + FLT_MIN;
@@ -307,21 +316,20 @@ static int solve_genes(void *shared, size_t first, size_t end, size_t worker,
                        trnd_context_t *context)
 {
     const trnd_nca_t *model = shared;
-    const trnd_matrix_t *activities = &model->fit->values;
-    float *products = model->systems + worker * system_size(model);
-    float *strengths = products + model->most_regulators;
-    float *system = strengths + model->most_regulators;
+    float *products = trnd_matrix_row(&model->systems, worker);
+    float *strengths = products + model->most_terms;
+    float *system = strengths + model->most_terms;
     for (size_t gene = first; gene < end; gene++) {
-        const uint32_t *links;
-        const size_t count = regulators_of(model, gene, &links);
+        const trnd_nca_term_t *terms = model->terms + model->first_term[gene];
+        const size_t count = model->first_term[gene + 1] - model->first_term[gene];
         for (size_t i = 0; i < count; i++) {
-            const uint32_t r = model->regulons.links[links[i]].regulator;
-            products[i] = cblas_sdot((int)activities->columns, trnd_matrix_row(activities, r), 1,
-                                     trnd_matrix_row(&model->expression, gene), 1);
+            products[i] =
+                cblas_sdot((int)model->expression.columns, activity_at(model, terms[i].place), 1,
+                           trnd_matrix_row(&model->expression, gene), 1);
             strengths[i] = products[i];
             for (size_t j = 0; j <= i; j++) {
                 system[i * count + j] =
-                    trnd_matrix_row(&model->square, r)[model->regulons.links[links[j]].regulator];
+                    trnd_matrix_row(&model->square, terms[i].place)[terms[j].place];
             }
         }
         if (count == 1) {
@@ -333,7 +341,7 @@ static int solve_genes(void *shared, size_t first, size_t end, size_t worker,
         }
         model->explained[gene] = 0;
         for (size_t i = 0; i < count; i++) {
-            model->fit->strengths[links[i]] = strengths[i];
+            model->fit->strengths[terms[i].link] = strengths[i];
             model->explained[gene] += strengths[i] * products[i];
         }
     }

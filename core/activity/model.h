@@ -5,6 +5,13 @@
 
 #include "core/activity/activities.h"
 
+/* A link, seen from its gene. */
+typedef struct {
+    uint32_t link;
+    uint32_t place; /* of its regulator, in the order of elimination */
+    float strength; /* a copy, close at hand */
+} trnd_nca_term_t;
+
 typedef struct {
     trnd_activities_t *fit;
 
@@ -14,18 +21,16 @@ typedef struct {
     trnd_matrix_t expression; /* centred */
     double total_squares;
 
-    /* Gene g is the target of the links numbered links_by_gene[first_of_gene[g]] and on. */
-    size_t *first_of_gene;
-    uint32_t *links_by_gene;
+    uint32_t *order;        /* of elimination: the regulators by rising number of targets */
+    trnd_nca_term_t *terms; /* by gene, then by place */
+    size_t *first_term;     /* by gene, and one more */
+    size_t most_terms;      /* of one gene */
+    bool *overlap;          /* places by places: whether they share a target */
 
     /* Scratch */
-    uint32_t *order; /* of elimination: the regulators by rising number of targets */
-    uint32_t *place; /* of each regulator in that order */
-    bool *overlap;   /* regulators by regulators: whether they share a target */
-    trnd_matrix_t square;
-    float *explained; /* by gene */
-    float *systems;   /* one gene's equations, for each worker */
-    size_t most_regulators;
+    trnd_matrix_t square;  /* places by places */
+    float *explained;      /* by gene */
+    trnd_matrix_t systems; /* one gene's equations, for each worker */
     trnd_arena_t arena;
 } trnd_nca_t;
 

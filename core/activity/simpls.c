@@ -84,6 +84,7 @@ typedef struct {
 
     size_t components;
     trnd_matrix_t remaining; /* X'Y without what the components account for */
+    trnd_matrix_t gram;      /* remaining' * remaining */
     trnd_matrix_t loadings;  /* of X, made orthonormal: a row for each component */
     float *weights;          /* of the last component, by regulator */
     float *y_loading;        /* likewise */
@@ -141,20 +142,24 @@ static int pls_init(pls_t *pls, const regression_t *regression, size_t held_out,
     }
     const size_t rank = pls->svd.rank;
     pls->remaining = trnd_matrix_new(arena, regulators, rank);
+    pls->gram = trnd_matrix_new(arena, rank, rank);
     pls->loadings = trnd_matrix_new(arena, rank, regulators);
     pls->weights = TRND_NEW(arena, float, regulators);
     pls->y_loading = TRND_NEW(arena, float, rank);
     pls->scores = TRND_NEW(arena, float, regression->expression->rows);
-    pls->scratch = TRND_NEW(arena, float, trnd_leading_scratch(regulators, rank));
+    pls->scratch = TRND_NEW(arena, float, trnd_leading_scratch(rank));
     ret = trnd_arena_check(arena, &context->error);
     if (ret == TRND_OK) {
         trnd_matrix_multiply(&pls->trained.xy, &pls->svd.right, &pls->remaining);
+        for (size_t i = 0; i < rank; i++) {
+            trnd_matrix_row(&pls->gram, i)[i] = pls->svd.values[i] * pls->svd.values[i];
+        }
     }
     return ret;
 }
 
 /* Fills `product` with X'X * weights, over the held-out genes or over the others. */
-static void apply_gram(const pls_t *pls, bool held_out, float *product)
+static void apply_network(const pls_t *pls, bool held_out, float *product)
 {
     const regression_t *regression = pls->regression;
     const trnd_activities_t *fit = regression->model->fit;
@@ -199,19 +204,34 @@ static void add_outer(trnd_matrix_t *matrix, float factor, const float *column, 
                matrix->values, (int)matrix->columns);
 }
 
+/* Sets the weights to the first left singular vector of what remains; false if nothing does. */
+static bool find_weights(pls_t *pls)
+{
+    const int regulators = (int)pls->remaining.rows;
+    const int rank = (int)pls->svd.rank;
+    trnd_leading_vector(&pls->gram, pls->held_out == NO_FOLD ? TRND_LEADING_EXACT : ROUGH,
+                        pls->y_loading, pls->scratch);
+    cblas_sgemv(CblasRowMajor, CblasNoTrans, regulators, rank, 1, pls->remaining.values, rank,
+                pls->y_loading, 1, 0, pls->weights, 1);
+    const float length = cblas_snrm2(regulators, pls->weights, 1);
+    if (length < 1e-4F * pls->svd.values[0]) {
+        return false;
+    }
+    cblas_sscal(regulators, 1 / length, pls->weights, 1);
+    return true;
+}
+
 /* Finds the next component, whose part of the coefficients is weights * y_loading. False if there
  * is none left. */
 static bool add_component(pls_t *pls)
 {
     const int regulators = (int)pls->remaining.rows;
-    const float tolerance = pls->held_out == NO_FOLD ? TRND_LEADING_EXACT : ROUGH;
-    if (pls->components == pls->svd.rank ||
-        trnd_leading_vector(&pls->remaining, tolerance, pls->weights, pls->scratch) <
-            1e-4F * pls->svd.values[0]) {
+    const int rank = (int)pls->svd.rank;
+    if (pls->components == pls->svd.rank || !find_weights(pls)) {
         return false;
     }
     float *loading = trnd_matrix_row(&pls->loadings, pls->components);
-    apply_gram(pls, false, loading);
+    apply_network(pls, false, loading);
     const float squares = cblas_sdot(regulators, pls->weights, 1, loading, 1);
     if (squares < 1e-4F) {
         return false;
@@ -227,6 +247,7 @@ static bool add_component(pls_t *pls)
     cblas_sscal(regulators, 1 / cblas_snrm2(regulators, loading, 1), loading, 1);
     combine_rows(&pls->remaining, loading, pls->scratch);
     add_outer(&pls->remaining, -1, loading, pls->scratch);
+    cblas_ssyr(CblasRowMajor, CblasLower, rank, -1, pls->scratch, 1, pls->gram.values, rank);
     pls->components++;
     return true;
 }
@@ -240,7 +261,7 @@ static int validate_fold(void *shared, size_t fold, size_t worker, trnd_context_
     const size_t regulators = pls.trained.xy.rows;
     trnd_matrix_t held_xy = trnd_matrix_new(&pls.arena, regulators, pls.trained.xy.columns);
     trnd_matrix_t residual = trnd_matrix_new(&pls.arena, regulators, pls.svd.rank); /* X'(Y - XB) */
-    float *gram = TRND_NEW(&pls.arena, float, regulators);
+    float *product = TRND_NEW(&pls.arena, float, regulators);
     if (ret == TRND_OK) {
         ret = trnd_arena_check(&pls.arena, &context->error);
     }
@@ -250,13 +271,13 @@ static int validate_fold(void *shared, size_t fold, size_t worker, trnd_context_
     }
     const int rank = (int)pls.svd.rank;
     while (ret == TRND_OK && add_component(&pls)) {
-        apply_gram(&pls, true, gram);
+        apply_network(&pls, true, product);
         combine_rows(&residual, pls.weights, pls.scratch);
         trnd_matrix_row(&regression->errors, fold)[pls.components - 1] =
-            cblas_sdot((int)regulators, pls.weights, 1, gram, 1) *
+            cblas_sdot((int)regulators, pls.weights, 1, product, 1) *
                 cblas_sdot(rank, pls.y_loading, 1, pls.y_loading, 1) -
             2 * cblas_sdot(rank, pls.scratch, 1, pls.y_loading, 1);
-        add_outer(&residual, -1, gram, pls.y_loading);
+        add_outer(&residual, -1, product, pls.y_loading);
     }
     trnd_arena_free(&pls.arena);
     return ret;

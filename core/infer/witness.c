@@ -7,31 +7,60 @@
 #include "core/measure/pearson.h"
 
 enum {
-    POWER_ROUNDS = 2
+    POWER_ROUNDS = 2,
+    GENES_PER_TASK = 256,
 };
 
+/* What makes a gene's values a unit row, which saves a copy of them all. */
 typedef struct {
-    const trnd_network_t *network;
-    trnd_matrix_t unit;
+    float mean;
+    float scale;
+} scaling_t;
+
+typedef struct {
+    const trnd_study_t *study;
+    scaling_t *scalings; /* by gene */
     trnd_regulon_patterns_t *patterns;
     trnd_matrix_t scratch; /* a row for each worker */
 } patterning_t;
 
+static int scale_range(void *shared, size_t first, size_t end, size_t worker,
+                       trnd_context_t *context)
+{
+    (void)context;
+    const patterning_t *work = shared;
+    trnd_matrix_t row = trnd_matrix_rows(&work->scratch, worker, 1);
+    for (size_t gene = first; gene < end; gene++) {
+        const float *values = trnd_matrix_row(&work->study->expression, gene);
+        memcpy(row.values, values, row.columns * sizeof(float));
+        trnd_matrix_centre_rows(&row);
+        const float length = sqrtf(cblas_sdot((int)row.columns, row.values, 1, row.values, 1));
+        work->scalings[gene] = (scaling_t){values[0] - row.values[0], length > 0 ? 1 / length : 0};
+    }
+    return TRND_OK;
+}
+
 /* From every `step`th link: the signed mean of the targets, turned towards their first principal
  * component in case signs are missing or wrong. */
-static void find_pattern(const trnd_matrix_t *unit, const trnd_link_t *links, size_t count,
+static void find_pattern(const patterning_t *work, const trnd_link_t *links, size_t count,
                          size_t step, float *last, trnd_matrix_t pattern)
 {
-    const int samples = (int)unit->columns;
+    const size_t samples = pattern.columns;
     for (int round = 0; round <= POWER_ROUNDS; round++) {
-        cblas_scopy(samples, pattern.values, 1, last, 1);
-        memset(pattern.values, 0, unit->columns * sizeof(float));
+        memcpy(last, pattern.values, samples * sizeof(float));
+        memset(pattern.values, 0, samples * sizeof(float));
         for (size_t i = 0; i < count; i += step) {
-            const float *gene = trnd_matrix_row(unit, links[i].target);
+            const float *gene = trnd_matrix_row(&work->study->expression, links[i].target);
+            const scaling_t scaling = work->scalings[links[i].target];
             const float sign = links[i].sign < 0 ? -1.0F : 1.0F;
-            const float weight = round == 0 ? sign : cblas_sdot(samples, gene, 1, last, 1);
-            cblas_saxpy(samples, weight, gene, 1, pattern.values, 1);
+            const float weight =
+                round == 0 ? sign : scaling.scale * cblas_sdot((int)samples, gene, 1, last, 1);
+#pragma omp simd
+            for (size_t sample = 0; sample < samples; sample++) {
+                pattern.values[sample] += weight * scaling.scale * (gene[sample] - scaling.mean);
+            }
         }
+        trnd_matrix_centre_rows(&pattern);
         trnd_matrix_unit_rows(&pattern);
     }
 }
@@ -40,13 +69,13 @@ static int find_patterns(void *shared, size_t regulator, size_t worker, trnd_con
 {
     (void)context;
     const patterning_t *work = shared;
-    const trnd_link_t *links = trnd_regulon(work->network, regulator);
-    const size_t size = trnd_regulon_size(work->network, regulator);
+    const trnd_link_t *links = trnd_regulon(&work->study->network, regulator);
+    const size_t size = trnd_regulon_size(&work->study->network, regulator);
     float *scratch = trnd_matrix_row(&work->scratch, worker);
-    find_pattern(&work->unit, links, size, 1, scratch,
+    find_pattern(work, links, size, 1, scratch,
                  trnd_matrix_rows(&work->patterns->whole, regulator, 1));
     for (size_t half = 0; half < 2 && half < size; half++) {
-        find_pattern(&work->unit, links + half, size - half, 2, scratch,
+        find_pattern(work, links + half, size - half, 2, scratch,
                      trnd_matrix_rows(&work->patterns->halves[half], regulator, 1));
     }
     return TRND_OK;
@@ -60,17 +89,15 @@ int trnd_regulon_patterns(const trnd_study_t *study, trnd_arena_t *arena,
     *patterns = (trnd_regulon_patterns_t){
         trnd_matrix_new(arena, count, samples),
         {trnd_matrix_new(arena, count, samples), trnd_matrix_new(arena, count, samples)}};
-    trnd_arena_t scratch = {0};
-    patterning_t work = {&study->network, .patterns = patterns,
-                         .scratch = trnd_matrix_new(&scratch, context->threads, samples)};
+    patterning_t work = {study, TRND_NEW(arena, scaling_t, study->gene_count), patterns,
+                         trnd_matrix_new(arena, context->threads, samples)};
     int ret = trnd_arena_check(arena, &context->error);
     if (ret == TRND_OK) {
-        ret = trnd_pearson_prepare(&study->expression, &scratch, &work.unit, context);
+        ret = trnd_parallel_ranges(study->gene_count, GENES_PER_TASK, scale_range, &work, context);
     }
     if (ret == TRND_OK) {
         ret = trnd_parallel_for(count, find_patterns, &work, context);
     }
-    trnd_arena_free(&scratch);
     return ret;
 }
 

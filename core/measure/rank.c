@@ -1,5 +1,7 @@
 #include "core/measure/rank.h"
 
+#include <math.h>
+
 #include "core/base/order.h"
 #include "core/base/random.h"
 
@@ -7,14 +9,16 @@ void trnd_rank_order(const float *values, size_t count, uint64_t seed, uint64_t 
                      uint32_t *order)
 {
     trnd_order_rising(values, count, scratch, order);
-    /* Fisher and Yates's shuffle, within each run of equal values. */
-    for (size_t first = 0, i = 1; i < count; i++) {
+    /* Fisher and Yates's shuffle, within each run of equal values. It has no branch on ties, which
+     * cannot be foreseen: a run of one is shuffled too. Knuth's generator is enough for it. */
+    uint64_t random = trnd_random_mix(seed, 0);
+    float last = NAN;
+    for (size_t first = 0, i = 0; i < count; i++) {
         const uint32_t sample = order[i];
-        if (values[sample] != values[order[first]]) {
-            first = i;
-            continue;
-        }
-        const size_t place = first + ((trnd_random_mix(seed, i) >> 32) * (i - first + 1) >> 32);
+        first += (i - first) * (values[sample] != last);
+        last = values[sample];
+        random = random * 6364136223846793005U + 1442695040888963407U;
+        const size_t place = first + ((random >> 32) * (i - first + 1) >> 32);
         order[i] = order[place];
         order[place] = sample;
     }

@@ -8,6 +8,7 @@
 enum {
     PAPERS_SIZE = 600,
     LARGEST_USUAL_SIZE = 10000,
+    LINKS_PER_TASK = 256,
     LINKS_PER_OPERON = 4, /* a generous guess at how the operon step multiplies a list */
 };
 
@@ -18,7 +19,8 @@ typedef struct {
     trnd_gtr_method_t method;
     trnd_gtr_fit_t fit;
     listing_t listing;
-    trnd_support_t support;
+    trnd_support_t *support; /* by place in the list */
+    double *correlations;    /* likewise */
     trnd_arena_t arena;
 } reconstruction_t;
 
@@ -33,8 +35,7 @@ static size_t list_size(const job_t *job)
 size_t gtrnetwork_memory(const job_t *job)
 {
     const trnd_study_t *study = &job->study;
-    const size_t for_support = study->gene_count * study->sample_count * sizeof(float);
-    return trnd_gtr_memory(study) + trnd_gtr_fit_memory(study, job->context.threads) + for_support +
+    return trnd_gtr_memory(study) + trnd_gtr_fit_memory(study, job->context.threads) +
            listing_memory(job, LINKS_PER_OPERON * list_size(job));
 }
 
@@ -47,13 +48,6 @@ static const float *activity_of(const reconstruction_t *work, size_t regulator)
 {
     const trnd_activities_t *activities = &work->fit.activities;
     return trnd_matrix_row(&activities->values, activities->row_of[regulator]);
-}
-
-static double correlation_of(const reconstruction_t *work, const trnd_prediction_t *link)
-{
-    const trnd_matrix_t *expression = &work->job->study.expression;
-    return trnd_pearson(activity_of(work, link->regulator),
-                        trnd_matrix_row(expression, link->target), expression->columns);
 }
 
 /* Scoring */
@@ -107,6 +101,7 @@ static int test_links(reconstruction_t *work)
     job_t *job = work->job;
     const listing_t *listing = &work->listing;
     const float **witnesses = TRND_NEW(&work->arena, const float *, listing->list.count);
+    work->support = TRND_NEW(&work->arena, trnd_support_t, listing->list.count);
     const int ret = trnd_arena_check(&work->arena, &job->context.error);
     if (ret != TRND_OK) {
         return ret;
@@ -118,53 +113,86 @@ static int test_links(reconstruction_t *work)
                            : trnd_regulon_witness(&job->study, &listing->patterns, link->regulator,
                                                   link->target);
     }
-    return trnd_support_links(&work->support, &job->study, &listing->list, witnesses,
-                              trnd_scores_count(&listing->scores), &work->arena, &job->context);
+    return trnd_support_links(&job->study, &listing->list, witnesses,
+                              trnd_scores_count(&listing->scores), work->support, &job->context);
 }
 
 static bool passes(const reconstruction_t *work, size_t place)
 {
-    return work->support.q[place] <= TRND_SUPPORT_CUTOFF;
+    return work->support[place].q <= TRND_SUPPORT_CUTOFF;
 }
 
-static void keep_passing(reconstruction_t *work)
+static int add_operons(reconstruction_t *work, trnd_shortlist_t *list)
 {
-    trnd_shortlist_t *list = &work->listing.list;
-    size_t kept = 0;
-    for (size_t place = 0; place < list->count; place++) {
-        if (passes(work, place)) {
-            list->links[kept++] = list->links[place];
+    return trnd_shortlist_add_operons(&work->job->study, &work->listing.scores, &work->arena, list,
+                                      &work->job->context.error);
+}
+
+/* Leaves the scored links that pass, with their operons. */
+static int keep_passing(reconstruction_t *work)
+{
+    const trnd_shortlist_t tested = work->listing.list;
+    trnd_shortlist_t *kept = &work->listing.list;
+    *kept = (trnd_shortlist_t){.links = TRND_NEW(&work->arena, trnd_prediction_t, tested.count)};
+    for (size_t place = 0; kept->links != NULL && place < tested.count; place++) {
+        if (!tested.links[place].by_operon && passes(work, place)) {
+            kept->links[kept->count++] = tested.links[place];
         }
     }
-    list->count = kept;
+    const int ret = add_operons(work, kept);
+    /* All that is kept was tested, and in this order. */
+    for (size_t from = 0, place = 0; ret == TRND_OK && place < kept->count; from++) {
+        if (tested.links[from].regulator == kept->links[place].regulator &&
+            tested.links[from].target == kept->links[place].target) {
+            work->support[place++] = work->support[from];
+        }
+    }
+    return ret;
+}
+
+static int sign_range(void *shared, size_t first, size_t end, size_t worker,
+                      trnd_context_t *context)
+{
+    (void)worker;
+    (void)context;
+    const reconstruction_t *work = shared;
+    const trnd_matrix_t *expression = &work->job->study.expression;
+    const trnd_activities_t *activities = &work->fit.activities;
+    for (size_t place = first; place < end; place++) {
+        trnd_prediction_t *link = &work->listing.list.links[place];
+        work->correlations[place] =
+            trnd_pearson(activity_of(work, link->regulator),
+                         trnd_matrix_row(expression, link->target), expression->columns);
+        if (activities->directed[activities->row_of[link->regulator]]) {
+            link->sign = work->correlations[place] < 0 ? -1 : 1;
+        }
+    }
+    return TRND_OK;
 }
 
 static int choose_links(reconstruction_t *work)
 {
     job_t *job = work->job;
     trnd_shortlist_t *list = &work->listing.list;
-    const trnd_scores_t *scores = &work->listing.scores;
-    trnd_error_t *error = &job->context.error;
-    int ret = trnd_shortlist_best(&job->study, scores, list_size(job), &work->arena, list, error);
-    if (ret == TRND_OK && !job_has(job, "size")) {
+    int ret = trnd_shortlist_best(&job->study, &work->listing.scores, list_size(job), &work->arena,
+                                  list, &job->context.error);
+    if (ret == TRND_OK) {
+        ret = add_operons(work, list);
+    }
+    if (ret == TRND_OK) {
         ret = test_links(work);
-        if (ret == TRND_OK) {
-            keep_passing(work);
-        }
     }
-    if (ret == TRND_OK && job->study.inputs.operons != NULL) {
-        ret = trnd_shortlist_add_operons(&job->study, scores, &work->arena, list, error);
+    if (ret == TRND_OK && !job_has(job, "size")) {
+        ret = keep_passing(work);
     }
-    if (ret != TRND_OK) {
-        return ret;
+    if (ret == TRND_OK) {
+        work->correlations = TRND_NEW(&work->arena, double, list->count);
+        ret = trnd_arena_check(&work->arena, &job->context.error);
     }
-    const trnd_activities_t *activities = &work->fit.activities;
-    for (trnd_prediction_t *link = list->links; link < list->links + list->count; link++) {
-        if (activities->directed[activities->row_of[link->regulator]]) {
-            link->sign = correlation_of(work, link) < 0 ? -1 : 1;
-        }
+    if (ret == TRND_OK) {
+        ret = trnd_parallel_ranges(list->count, LINKS_PER_TASK, sign_range, work, &job->context);
     }
-    return test_links(work);
+    return ret;
 }
 
 /* Tables */
@@ -182,10 +210,10 @@ static const trnd_column_t link_columns[] = {
 static void fill_link(void *method, size_t place, trnd_value_t *values)
 {
     const reconstruction_t *work = method;
-    values[0].real = correlation_of(work, &work->listing.list.links[place]);
-    values[1].real = work->support.q[place];
-    values[2].real = work->support.stability[place];
-    values[3].boolean = !(work->support.stability[place] >= FRAGILE_BELOW);
+    values[0].real = work->correlations[place];
+    values[1].real = work->support[place].q;
+    values[2].real = work->support[place].stability;
+    values[3].boolean = !(work->support[place].stability >= FRAGILE_BELOW);
 }
 
 static const char *score_help(trnd_gtr_method_t method)

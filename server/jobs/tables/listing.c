@@ -79,7 +79,7 @@ size_t listing_memory(const job_t *job, size_t links)
     const trnd_study_t *study = &job->study;
     const size_t pairs = study->regulator_count * study->gene_count;
     const size_t link_bytes = MOST_LINK_COLUMNS * sizeof(trnd_cell_t);
-    const size_t rows = study->gene_count + 5 * study->regulator_count; /* patterns, activities */
+    const size_t rows = 5 * study->regulator_count; /* patterns, activities */
     return MIN(links, pairs) * link_bytes + rows * study->sample_count * sizeof(float) +
            (job_boolean(job, "all_pairs") ? pairs * 3 * sizeof(trnd_cell_t) : 0);
 }
