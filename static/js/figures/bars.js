@@ -11,7 +11,8 @@ import { clip, COLOUR, labelRoom } from "./sheet.js";
  * @property {string} [colour]
  * @property {string} [href]
  * @property {number} [beside] a value to compare it with, drawn as a tick
- * @property {[number, number]} [interval] */
+ * @property {number} [low] with `high`, an interval around that
+ * @property {number} [high] */
 
 /** @param {Bar[]} items from the top down
  * @param {{axis: string, legend?: Key[], format?: (value: number) => string}} options
@@ -20,7 +21,7 @@ export function bars(items, { axis, legend, format = number }) {
   if (items.length === 0) return null;
   /* By position, since two things may have one name. */
   const y = items.map((_, index) => index);
-  const values = items.flatMap((bar) => [bar.value, bar.beside ?? 0, ...(bar.interval ?? [])]);
+  const values = items.flatMap((bar) => [bar.value, bar.beside ?? 0, bar.high ?? 0]);
   const whole = values.every(Number.isInteger);
   /** @param {number} width */
   function draw(width) {
@@ -48,7 +49,7 @@ export function bars(items, { axis, legend, format = number }) {
           title: (bar) => `${bar.name}: ${format(bar.value)}`,
           rx: 1.5,
         }),
-        Plot.ruleY(items, { y, x1: (bar) => bar.interval?.[0], x2: (bar) => bar.interval?.[1] }),
+        Plot.ruleY(items, { y, x1: "low", x2: "high" }),
         Plot.tickX(items, { y, x: "beside", strokeWidth: 2, inset: -2 }),
         Plot.ruleX([0], { stroke: COLOUR.soft }),
         Plot.text(items, {

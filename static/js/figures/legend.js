@@ -1,6 +1,6 @@
 /* A legend is drawn within its picture, so that a saved file has it too. */
 import { svg } from "../lib/dom.js";
-import { clip, COLOUR, text, textWidth } from "./sheet.js";
+import { clip, COLOUR, linkLine, signOf, text, textWidth } from "./sheet.js";
 
 const LINE_HEIGHT = 20;
 const MARK_WIDTH = 22;
@@ -22,6 +22,17 @@ export function swatch(text, colour, opacity = 1) {
 export function stroke(text, colour, dashes) {
   const line = { d: "M0 0H17", stroke: colour, "stroke-width": 2, "stroke-dasharray": dashes };
   return { text, mark: () => svg("path", line) };
+}
+
+/** A key for each sign that occurs.
+ * @param {string[]} signs */
+export function signKeys(signs) {
+  return ["+", "-", "?"]
+    .filter((sign) => signs.some((other) => signOf(other) === signOf(sign)))
+    .map((sign) => ({
+      text: signOf(sign).text,
+      mark: () => linkLine("M0 0H16", { x: 17, y: 0, degrees: 0 }, { sign }),
+    }));
 }
 
 /** Makes the picture taller, and sets the keys in centred lines beneath it.

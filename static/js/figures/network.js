@@ -2,7 +2,8 @@
  * to the right. Every name leads on to the next view. */
 /** @import {Drawing} from "../parts/figure.js" */
 import { svg } from "../lib/dom.js";
-import { clip, COLOUR, labelRoom, linkLine, sheet, signOf, text, textWidth } from "./sheet.js";
+import { signKeys } from "./legend.js";
+import { clip, COLOUR, labelRoom, linkLine, sheet, text, textWidth } from "./sheet.js";
 
 const ROW_HEIGHT = 20;
 const TOP = 30;
@@ -89,15 +90,4 @@ function curve(from, to, link) {
   const bend = (from.x + to.x) / 2;
   const path = `M${from.x} ${from.y}C${bend} ${from.y} ${bend} ${to.y} ${to.x - way * 10} ${to.y}h${way * 9}`;
   return linkLine(path, { ...to, degrees: way > 0 ? 0 : 180 }, link);
-}
-
-/** A key for each sign that occurs.
- * @param {string[]} signs */
-export function signKeys(signs) {
-  return ["+", "-", "?"]
-    .filter((sign) => signs.some((other) => signOf(other) === signOf(sign)))
-    .map((sign) => ({
-      text: signOf(sign).text,
-      mark: () => linkLine("M0 0H16", { x: 17, y: 0, degrees: 0 }, { sign }),
-    }));
 }

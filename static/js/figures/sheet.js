@@ -35,9 +35,9 @@ export function signOf(sign) {
 /** A link's line with the end that shows its sign: an arrow, a bar or a dot. A new link is dashed.
  * @param {string} path which ends at the tip
  * @param {{x: number, y: number, degrees: number}} tip
- * @param {{sign: string, known?: boolean}} link */
-export function linkLine(path, { x, y, degrees }, { sign, known }) {
-  const { colour, end } = signOf(sign);
+ * @param {{sign: string, known?: boolean, colour?: string}} link */
+export function linkLine(path, { x, y, degrees }, { sign, known, colour = signOf(sign).colour }) {
+  const { end } = signOf(sign);
   const dashes = known === false && "4 3";
   return svg(
     "g",

@@ -1,10 +1,11 @@
 /* The control for a job's input: one of the stored files, or a new upload. */
 /** @import {Input} from "../lib/types.js" */
 /** @import {Control} from "./controls.js" */
+import { address } from "../lib/address.js";
 import { h } from "../lib/dom.js";
 import { line } from "../lib/format.js";
 import { collectionOf, inputSize } from "../lib/inputs.js";
-import { notice, row } from "./blocks.js";
+import { link, notice, row } from "./blocks.js";
 import { select } from "./controls.js";
 import { notes, warnings } from "./report.js";
 import { filePicker, transfer } from "./upload.js";
@@ -39,5 +40,10 @@ export function inputControl(name, kind, inputs, chosen) {
     element.append(transfer(collectionOf(kind).name, file, onStored)),
   );
   element.append(row(target, picker));
+  if (kind === "model" && suitable.length === 0) {
+    element.append(
+      notice(["No model yet: ", link(address("ask/motif-train"), "train one first"), "."]),
+    );
+  }
   return { element, target, read: () => Number(target.value) || undefined };
 }

@@ -34,6 +34,19 @@ export function likelyInputs(kind, inputs, jobs) {
   );
 }
 
+/** An earlier job's parameters; or if it was of another kind, its inputs and the model that it made.
+ * @param {Kind} kind
+ * @param {Job} job
+ * @returns {Values} */
+export function carriedOver(kind, job) {
+  if (job.kind === kind.name) return job.params;
+  const inputs = kind.params.filter((param) => param.input);
+  return {
+    ...Object.fromEntries(inputs.map(({ name }) => [name, job.params[name]])),
+    model: job.model,
+  };
+}
+
 /** Gives a function that turns the fields which name samples, or columns of the sample table, into
  * choices from the files that the form now has.
  * @param {Form} form */

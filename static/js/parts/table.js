@@ -39,6 +39,7 @@ const FORMATS = {
  * @property {Record<string, (row: Row) => Child>} [cells] how to draw some columns
  * @property {{title: string, cell: (row: Row) => Child}} [extra] a last column of the page's own
  * @property {(filters: () => Query) => Child} [actions]
+ * @property {(rows: Row[]) => void} [onRows] is told of each page that is shown
  * @property {number} [pageSize] */
 
 /** Resolves once the first rows are there.
@@ -56,6 +57,7 @@ export async function table(options) {
   function show(page) {
     grid.show(page.rows, state.values.sort);
     pager.show(page);
+    options.onRows?.(page.rows);
     if (grid.element.parentNode !== scroller) fill(scroller, grid.element);
   }
 

@@ -5,6 +5,7 @@ import { bars } from "../figures/bars.js";
 import { logo } from "../figures/logo.js";
 import { scatter } from "../figures/scatter.js";
 import { COLOUR } from "../figures/sheet.js";
+import { get, Problem } from "../lib/api.js";
 import { label, line, number } from "../lib/format.js";
 import {
   card,
@@ -31,23 +32,32 @@ export const evidence = {
   async draw(result) {
     const regulator = result.query.get("regulator") ?? "";
     const target = result.query.get("target") ?? "";
-    const [[row], [activity], [expression], matrix] = await Promise.all([
+    const [[row], [activity], expression, matrix] = await Promise.all([
       result.rows("links", { regulator, target }),
       result.rows("activities", { regulator }),
-      result.rows("expression", { target }),
+      expressionOf(result, target),
       result.rows("matrices", { regulator }),
     ]);
     if (!row) return [notice("This result has no such link.")];
     return [
       summary(result, row),
-      columns(
-        activity && expression && profile(result, row, activity, expression),
-        parts(result, row),
-      ),
+      columns(activity && profile(result, row, activity, expression), parts(result, row)),
       row.site && site(result, row, matrix),
     ];
   },
 };
+
+/** Nothing if the dataset was deleted, or was not shared with the result.
+ * @param {Result} result
+ * @param {string} gene
+ * @returns {Promise<Row | undefined>} */
+async function expressionOf({ job }, gene) {
+  try {
+    return (await get(`datasets/${job.params.expression}/table`, { gene })).rows[0];
+  } catch (error) {
+    if (!(error instanceof Problem && error.status === 404)) throw error;
+  }
+}
 
 /** @param {Result} result
  * @param {Row} row */
@@ -73,19 +83,24 @@ function summary(result, row) {
 /** @param {Result} result
  * @param {Row} row
  * @param {Row} activity
- * @param {Row} expression */
+ * @param {Row | undefined} expression */
 function profile(result, row, activity, expression) {
   const points = sampleNames(result, "activities").map((name) => ({
     name,
     x: activity[name],
-    y: expression[name],
+    y: expression?.[name],
   }));
+  if (points.every(({ y }) => y == null)) {
+    return notice(
+      "Activity cannot be drawn against expression: the dataset is private or deleted, or the run averaged its probes or samples.",
+    );
+  }
   return figure(
     {
       title: `${targetName(row)} against the activity of ${row.regulator}`,
       sentence:
-        "Each dot is a sample. An activated gene rises to the right, and a repressed one falls.",
-      table: result.tableAddress("expression"),
+        "Each dot is a sample, as it was uploaded. An activated gene rises to the right, and a repressed one falls.",
+      table: result.tableAddress("activities"),
     },
     scatter(points, `Activity of ${row.regulator}`, `Expression of ${targetName(row)} (log₂)`),
   );

@@ -85,7 +85,7 @@ export class Result {
       title: label(name),
       help: this.help(name),
       formats: this.#find(name)?.formats,
-      verbatim: name === "activities" || name === "expression",
+      verbatim: name === "activities",
       ...options,
     });
   }

@@ -10,7 +10,7 @@ import { control } from "../parts/controls.js";
 import { Form } from "../parts/form.js";
 import { inputControl } from "../parts/input_control.js";
 import { facts, notes, warnings } from "../parts/report.js";
-import { likelyInputs, offerSampleNames } from "../parts/suggestions.js";
+import { carriedOver, likelyInputs, offerSampleNames } from "../parts/suggestions.js";
 
 const NAME = { name: "name", help: "What to call this result." };
 
@@ -26,7 +26,7 @@ export default async function ask({ path: [, name], query }) {
   const kind = kinds.find((kind) => kind.name === name);
   if (!kind) throw new Problem(404, { detail: "This server has no such kind of job." });
 
-  const start = earlier?.params ?? likelyInputs(kind, inputs, history.items);
+  const start = earlier ? carriedOver(kind, earlier) : likelyInputs(kind, inputs, history.items);
   const form = new Form([...kind.params, NAME], start, (param, value) =>
     param.input ? inputControl(param.name, param.input, inputs, value) : control(param, value),
   );

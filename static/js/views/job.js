@@ -20,6 +20,9 @@ const FIGURES = {
   reconstruct: () => import("../results/reconstruct.js"),
   activity: () => import("../results/activity.js"),
   evaluate: () => import("../results/evaluate.js"),
+  motifs: () => import("../results/motifs.js"),
+  "motif-train": () => import("../results/motif_train.js"),
+  "motif-scan": () => import("../results/motif_scan.js"),
   sites: () => import("../results/sites.js"),
 };
 
