@@ -9,7 +9,7 @@
 #include "core/measure/rank.h"
 
 /* The number of units at which evidence is half its bound. */
-static const float HALF_WAY = 3;
+static const float HALF_WAY = 8;
 
 /* The near neighbours' smoother asks only who is in a regulon. The other two can tell that a
  * repressed target mirrors an activated one, so they take the links' signs and ignore their own. */
@@ -50,7 +50,7 @@ int trnd_regulons_init(trnd_regulons_t *regulons, const trnd_network_t *network,
     }
     *regulons = (trnd_regulons_t){
         .network = network,
-        .smoothers = {all.kernel, all.linear, all.likeness},
+        .smoothers = {all.kernel, all.linear},
         .spreads = TRND_NEW(arena, float, means->rows),
     };
     for (size_t k = 0; ret == TRND_OK && k < TRND_REGULON_SMOOTHERS; k++) {
