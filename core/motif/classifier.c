@@ -2,7 +2,6 @@
 
 #include <cblas.h>
 #include <glib.h>
-#include <math.h>
 #include <string.h>
 
 #include "core/base/svd.h"
@@ -138,23 +137,16 @@ static int reduce(trnd_classifier_t *classifier, trnd_batch_t *train, trnd_batch
 }
 
 int trnd_classifier_fit(trnd_classifier_t *classifier, const trnd_batch_t *train,
-                        const trnd_batch_t *stop, size_t starts, gsl_rng *random,
-                        trnd_error_t *error)
+                        const trnd_batch_t *stop, gsl_rng *random, trnd_error_t *error)
 {
     *classifier = (trnd_classifier_t){.features = train->inputs.rows};
     trnd_arena_t arena = {0};
     trnd_batch_t train_inputs = *train;
     trnd_batch_t stop_inputs = *stop;
     int ret = reduce(classifier, &train_inputs, &stop_inputs, &arena, error);
-    double least = INFINITY;
-    for (size_t start = 0; ret == TRND_OK && start < starts; start++) {
-        trnd_perceptron_t perceptron;
-        double loss;
-        ret = trnd_perceptron_train(&perceptron, &train_inputs, &stop_inputs, random, &loss, error);
-        if (ret == TRND_OK && loss <= least) {
-            classifier->perceptron = perceptron;
-            least = loss;
-        }
+    if (ret == TRND_OK) {
+        ret = trnd_perceptron_train(&classifier->perceptron, &train_inputs, &stop_inputs, random,
+                                    error);
     }
     trnd_arena_free(&arena);
     return ret;

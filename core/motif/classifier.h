@@ -14,10 +14,9 @@ typedef struct {
     trnd_perceptron_t perceptron;
 } trnd_classifier_t;
 
-/* Components and scales come from `train` alone, which is not empty. Of `starts` perceptrons, the
- * one that does best on `stop` is kept. */
+/* Components and scales come from `train` alone, which is not empty. */
 TRND_MUST_USE int trnd_classifier_fit(trnd_classifier_t *classifier, const trnd_batch_t *train,
-                                      const trnd_batch_t *stop, size_t starts, gsl_rng *random,
+                                      const trnd_batch_t *stop, gsl_rng *random,
                                       trnd_error_t *error);
 
 /* All before the hidden units is linear, so this one perceptron does the same on raw features. */

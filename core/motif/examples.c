@@ -230,9 +230,8 @@ int trnd_examples_draw(trnd_examples_t *examples, const trnd_pool_t *pool, trnd_
     return ret;
 }
 
-trnd_role_t trnd_example_role(const trnd_label_t *label, size_t test)
+trnd_role_t trnd_example_role(const trnd_label_t *label, size_t test, size_t stop)
 {
-    const size_t stop = (test + 1) % TRND_FOLDS;
     if (label->folds[0] == test || label->folds[1] == test) {
         return label->folds[0] == label->folds[1] ? TRND_ROLE_TEST : TRND_ROLE_NONE;
     }

@@ -60,9 +60,9 @@ typedef enum {
     TRND_ROLE_NONE,
 } trnd_role_t;
 
-/* An example's part while fold `test` is tested and the next one stops the training. With `test`
- * TRND_FOLDS, none is tested. A bi-fan with only one target in the test fold has no part, so what
- * is tested shares no target with anything that the classifier has seen. */
-trnd_role_t trnd_example_role(const trnd_label_t *label, size_t test);
+/* An example's part while one fold is tested and another stops the training; `test` may be
+ * TRND_FOLDS, for none. A bi-fan with only one target in the test fold has no part, so what is
+ * tested shares no target with anything that the classifier has seen. */
+trnd_role_t trnd_example_role(const trnd_label_t *label, size_t test, size_t stop);
 
 #endif

@@ -1,6 +1,9 @@
 /* Training is Levenberg-Marquardt on the sum of squared errors (Hagan and Menhaj 1994). GSL's
  * driver is not used because it works in doubles, at half the speed.
  *
+ * The loss has a slight penalty on the weights. It hardly moves a cross-validation, but the top of
+ * a scan is made of extreme inputs, where an unpenalised fit says something else for every seed.
+ *
  * The loops run across examples and never sum over them; BLAS does that. So they vectorise without
  * changing a bit of the result.
  */
@@ -17,8 +20,9 @@ enum {
     PATIENCE = 6, /* steps without a new best on the examples for stopping */
 };
 
+static const float SATURATED = 9; /* where tanh is 1 in floats */
+static const float DECAY_PER_EXAMPLE = 1e-3F;
 static const float FIRST_DAMPING = 1;
-static const float LEAST_DAMPING = 1e-4F;
 static const float MOST_DAMPING = 1e9F;
 static const double LEAST_GAIN = 1e-4; /* that counts as a new best, as a share of the loss */
 
@@ -29,37 +33,52 @@ trnd_batch_t trnd_batch_new(trnd_arena_t *arena, size_t inputs, size_t count)
     return (trnd_batch_t){count, values, TRND_NEW(arena, float, padded)};
 }
 
-/* tanh to float precision, in a form that vectorises: Lambert's continued fraction gives p / q for
- * half the argument, and the doubling formula the rest. */
-TRND_INLINE float squash(float x)
+/* The lesser of |x| and `most`. Integers order as positive floats do, and unlike a comparison of
+ * floats, which may trap, theirs does not keep a loop from vectorising. */
+TRND_INLINE float size_up_to(float x, float most)
 {
-    const float most = 9; /* where tanh is 1 in floats */
-    const float h = copysignf(isless(fabsf(x), most) ? fabsf(x) : most, x) / 2;
-    const float s = h * h;
-    const float p = h * (135135 + s * (17325 + s * (378 + s)));
-    const float q = 135135 + s * (62370 + s * (3150 + s * 28));
-    const float size = fabsf(p);
-    return copysignf(1 - (q - size) * (q - size) / (p * p + q * q), x);
+    union {
+        float real;
+        int32_t bits;
+    } size = {fabsf(x)}, limit = {most};
+    size.bits = MIN(size.bits, limit.bits);
+    return size.real;
 }
 
-/* One unit's output for TRND_LANES examples, whose inputs are `stride` apart. */
-TRND_INLINE void fire(const float *weights, size_t count, const float *restrict inputs,
-                      size_t stride, float *restrict outputs)
+/* tanh to float precision: Lambert's continued fraction gives p / q for half the argument, and the
+ * doubling formula the rest. */
+TRND_INLINE void squash(float *values, size_t count)
 {
-    float sums[TRND_LANES];
-    for (size_t lane = 0; lane < TRND_LANES; lane++) {
-        sums[lane] = weights[count];
+    for (size_t i = 0; i < count; i++) {
+        const float half = size_up_to(values[i], SATURATED) / 2;
+        const float s = half * half;
+        const float p = half * (135135 + s * (17325 + s * (378 + s)));
+        const float q = 135135 + s * (62370 + s * (3150 + s * 28));
+        values[i] = copysignf(1 - (q - p) * (q - p) / (p * p + q * q), values[i]);
+    }
+}
+
+/* The outputs of a layer's units for TRND_LANES examples, whose inputs are `stride` apart. */
+TRND_INLINE void fire(const float *restrict weights, size_t units, size_t count,
+                      const float *restrict inputs, size_t stride, float *restrict outputs)
+{
+    float sums[TRND_HIDDEN_UNITS * TRND_LANES];
+    for (size_t unit = 0; unit < units; unit++) {
+        for (size_t lane = 0; lane < TRND_LANES; lane++) {
+            sums[unit * TRND_LANES + lane] = weights[unit * (count + 1) + count];
+        }
     }
     for (size_t i = 0; i < count; i++) {
 #pragma omp simd
         for (size_t lane = 0; lane < TRND_LANES; lane++) {
-            sums[lane] += weights[i] * inputs[i * stride + lane];
+            for (size_t unit = 0; unit < units; unit++) {
+                sums[unit * TRND_LANES + lane] +=
+                    weights[unit * (count + 1) + i] * inputs[i * stride + lane];
+            }
         }
     }
-#pragma omp simd
-    for (size_t lane = 0; lane < TRND_LANES; lane++) {
-        outputs[lane] = squash(sums[lane]);
-    }
+    squash(sums, units * TRND_LANES);
+    memcpy(outputs, sums, units * TRND_LANES * sizeof *sums);
 }
 
 /* The slopes of one unit's weights, given the slope `by_sum` of its weighted sum. */
@@ -85,11 +104,8 @@ TRND_INLINE void run(const trnd_perceptron_t *perceptron, const trnd_matrix_t *i
     const size_t last = TRND_HIDDEN_UNITS * (count + 1);
     for (size_t first = 0; first < stride; first += TRND_LANES) {
         float hidden[TRND_HIDDEN_UNITS * TRND_LANES];
-        for (size_t unit = 0; unit < TRND_HIDDEN_UNITS; unit++) {
-            fire(perceptron->weights + unit * (count + 1), count, inputs->values + first, stride,
-                 hidden + unit * TRND_LANES);
-        }
-        fire(perceptron->weights + last, TRND_HIDDEN_UNITS, hidden, TRND_LANES, outputs + first);
+        fire(perceptron->weights, TRND_HIDDEN_UNITS, count, inputs->values + first, stride, hidden);
+        fire(perceptron->weights + last, 1, TRND_HIDDEN_UNITS, hidden, TRND_LANES, outputs + first);
         if (slopes == NULL) {
             continue;
         }
@@ -151,6 +167,7 @@ typedef struct {
     const trnd_batch_t *train;
     trnd_cpu_t level;
     trnd_perceptron_t now;
+    float decay;
     float damping;
     float *errors;
     trnd_matrix_t slopes; /* J */
@@ -165,11 +182,17 @@ static double sum_errors(const trnd_batch_t *batch, float *errors)
     return cblas_dsdot((int)batch->count, errors, 1, errors, 1);
 }
 
-static double loss_on(const trainer_t *trainer, const trnd_perceptron_t *perceptron,
-                      const trnd_batch_t *batch)
+double trnd_perceptron_loss(const trnd_perceptron_t *perceptron, const trnd_batch_t *batch,
+                            trnd_cpu_t level, float *errors)
 {
-    trnd_perceptron_run(perceptron, &batch->inputs, trainer->level, trainer->errors);
-    return sum_errors(batch, trainer->errors);
+    trnd_perceptron_run(perceptron, &batch->inputs, level, errors);
+    return sum_errors(batch, errors);
+}
+
+static double penalty(const trainer_t *trainer, const trnd_perceptron_t *perceptron)
+{
+    const int size = (int)trnd_perceptron_size(perceptron);
+    return trainer->decay * cblas_dsdot(size, perceptron->weights, 1, perceptron->weights, 1);
 }
 
 /* Takes one step, with as much damping as it needs to lower the loss; false if none does. */
@@ -180,10 +203,12 @@ static bool step(trainer_t *trainer)
     const int count = (int)trainer->train->count;
     trnd_perceptron_slopes(&trainer->now, &trainer->train->inputs, trainer->level, trainer->errors,
                            &trainer->slopes);
-    const double loss = sum_errors(trainer->train, trainer->errors);
+    const double loss =
+        sum_errors(trainer->train, trainer->errors) + penalty(trainer, &trainer->now);
     float gradient[TRND_MOST_WEIGHTS];
+    memcpy(gradient, trainer->now.weights, sizeof gradient);
     cblas_sgemv(CblasRowMajor, CblasNoTrans, size, count, 1, slopes->values, (int)slopes->columns,
-                trainer->errors, 1, 0, gradient, 1);
+                trainer->errors, 1, trainer->decay, gradient, 1);
     cblas_ssyrk(CblasColMajor, CblasLower, CblasTrans, size, count, 1, slopes->values,
                 (int)slopes->columns, 0, trainer->curvature, size);
 
@@ -192,15 +217,17 @@ static bool step(trainer_t *trainer)
         memcpy(change, gradient, slopes->rows * sizeof *change);
         memcpy(trainer->factor, trainer->curvature, slopes->rows * slopes->rows * sizeof(float));
         for (size_t i = 0; i < slopes->rows; i++) {
-            trainer->factor[i * slopes->rows + i] += trainer->damping;
+            trainer->factor[i * slopes->rows + i] += trainer->decay + trainer->damping;
         }
         if (LAPACKE_sposv_work(LAPACK_COL_MAJOR, 'L', size, 1, trainer->factor, size, change,
                                size) == 0) {
             trnd_perceptron_t next = trainer->now;
             cblas_saxpy(size, -1, change, 1, next.weights, 1);
-            if (loss_on(trainer, &next, trainer->train) < loss) {
+            const double errors =
+                trnd_perceptron_loss(&next, trainer->train, trainer->level, trainer->errors);
+            if (errors + penalty(trainer, &next) < loss) {
                 trainer->now = next;
-                trainer->damping = MAX(trainer->damping / 10, LEAST_DAMPING);
+                trainer->damping = MAX(trainer->damping / 10, trainer->decay / 10);
                 return true;
             }
         }
@@ -210,11 +237,11 @@ static bool step(trainer_t *trainer)
 }
 
 int trnd_perceptron_train(trnd_perceptron_t *perceptron, const trnd_batch_t *train,
-                          const trnd_batch_t *stop, gsl_rng *random, double *loss,
-                          trnd_error_t *error)
+                          const trnd_batch_t *stop, gsl_rng *random, trnd_error_t *error)
 {
     trnd_arena_t arena = {0};
     trainer_t trainer = {.train = train, .level = trnd_cpu_level(), .damping = FIRST_DAMPING};
+    trainer.decay = DECAY_PER_EXAMPLE * (float)train->count;
     trainer.now.inputs = train->inputs.rows;
     const size_t size = trnd_perceptron_size(&trainer.now);
     trainer.errors = TRND_NEW(&arena, float, MAX(train->inputs.columns, stop->inputs.columns));
@@ -228,14 +255,15 @@ int trnd_perceptron_train(trnd_perceptron_t *perceptron, const trnd_batch_t *tra
         }
         const trnd_batch_t *judge = stop->count > 0 ? stop : train;
         *perceptron = trainer.now;
-        *loss = INFINITY;
+        double least = INFINITY;
         for (size_t steps = 0, idle = 0; steps < MOST_STEPS && idle < PATIENCE && step(&trainer);
              steps++) {
-            const double now = loss_on(&trainer, &trainer.now, judge);
-            idle = now < *loss * (1 - LEAST_GAIN) ? 0 : idle + 1;
+            const double now =
+                trnd_perceptron_loss(&trainer.now, judge, trainer.level, trainer.errors);
+            idle = now < least * (1 - LEAST_GAIN) ? 0 : idle + 1;
             if (idle == 0) {
                 *perceptron = trainer.now;
-                *loss = now;
+                least = now;
             }
         }
     }

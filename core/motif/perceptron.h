@@ -45,10 +45,14 @@ void trnd_perceptron_run(const trnd_perceptron_t *perceptron, const trnd_matrix_
 void trnd_perceptron_slopes(const trnd_perceptron_t *perceptron, const trnd_matrix_t *inputs,
                             trnd_cpu_t level, float *outputs, trnd_matrix_t *slopes);
 
+/* The sum of squared errors. `errors` has room for one for each column. */
+double trnd_perceptron_loss(const trnd_perceptron_t *perceptron, const trnd_batch_t *batch,
+                            trnd_cpu_t level, float *errors);
+
 /* Fits `train` from random weights, and keeps those that did best on `stop`; on `train`, if `stop`
- * is empty. Sets `*loss` to their sum of squared errors there. */
+ * is empty. */
 TRND_MUST_USE int trnd_perceptron_train(trnd_perceptron_t *perceptron, const trnd_batch_t *train,
-                                        const trnd_batch_t *stop, gsl_rng *random, double *loss,
+                                        const trnd_batch_t *stop, gsl_rng *random,
                                         trnd_error_t *error);
 
 #endif

@@ -11,8 +11,8 @@
 /* The number of units at which evidence is half its bound. */
 static const float HALF_WAY = 8;
 
-/* The near neighbours' smoother asks only who is in a regulon. The other two can tell that a
- * repressed target mirrors an activated one, so they take the links' signs and ignore their own. */
+/* The near neighbours' smoother asks only who is in a regulon. The linear one can tell that a
+ * repressed target mirrors an activated one, so it takes the links' signs and ignores its own. */
 static bool is_signed(size_t smoother)
 {
     return smoother > 0;

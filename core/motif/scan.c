@@ -72,7 +72,7 @@ size_t trnd_scan_memory(const trnd_study_t *study, const trnd_scan_options_t *op
 
 typedef struct {
     trnd_sweeper_t *sweeper;
-    trnd_shortlist_t shortlist;
+    trnd_leaders_t leaders;
     /* Of the sweep at hand. */
     trnd_motif_t motif; /* its targets */
     trnd_tally_t all;
@@ -141,11 +141,11 @@ static void consider(const scanner_t *scanner, worker_t *worker, trnd_pair_t pai
     add_tally(&worker->all, &one);
     add_tally(&worker->by_regulator[pair.first], &one);
     add_tally(&worker->by_regulator[pair.second], &one);
-    if (own && output <= trnd_shortlist_bar(&worker->shortlist)) {
+    if (own && output <= trnd_leaders_bar(&worker->leaders)) {
         trnd_candidate_t candidate = {worker->motif, output};
         candidate.motif.regulators[0] = scanner->sweeps.regulators[pair.first];
         candidate.motif.regulators[1] = scanner->sweeps.regulators[pair.second];
-        trnd_shortlist_offer(&worker->shortlist, &candidate);
+        trnd_leaders_offer(&worker->leaders, &candidate);
     }
 }
 
@@ -337,7 +337,7 @@ static int sweep_all(scanner_t *scanner, trnd_arena_t *arena, trnd_context_t *co
     for (size_t i = 0; !arena->failed && i < context->threads; i++) {
         scanner->workers[i] = (worker_t){
             .sweeper = trnd_sweeper_new(arena, &scanner->sweeps),
-            .shortlist = trnd_shortlist_new(arena, options->most_kept),
+            .leaders = trnd_leaders_new(arena, options->most_kept),
             .by_regulator = tallies_new(arena, scan->regulator_count),
             .better = TRND_NEW(arena, uint32_t, options->named_count),
         };
@@ -347,14 +347,14 @@ static int sweep_all(scanner_t *scanner, trnd_arena_t *arena, trnd_context_t *co
         ret = trnd_parallel_for(scanner->sweeps.sweep_count, do_sweep, scanner, context);
     }
     if (ret == TRND_OK) {
-        scan->kept = scanner->workers[0].shortlist;
+        scan->kept = scanner->workers[0].leaders;
         for (size_t i = 1; i < context->threads; i++) {
-            const trnd_shortlist_t *other = &scanner->workers[i].shortlist;
+            const trnd_leaders_t *other = &scanner->workers[i].leaders;
             for (size_t j = 0; j < other->count; j++) {
-                trnd_shortlist_offer(&scan->kept, &other->heap[j]);
+                trnd_leaders_offer(&scan->kept, &other->heap[j]);
             }
         }
-        trnd_shortlist_close(&scan->kept);
+        trnd_leaders_close(&scan->kept);
     }
     return ret;
 }

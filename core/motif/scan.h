@@ -4,8 +4,8 @@
 #ifndef TRND_MOTIF_SCAN_H
 #define TRND_MOTIF_SCAN_H
 
+#include "core/motif/leaders.h"
 #include "core/motif/model.h"
-#include "core/motif/shortlist.h"
 
 /* Regulators and operons are the study's throughout. */
 typedef struct {
@@ -40,7 +40,7 @@ typedef struct {
     trnd_tally_t random;
     trnd_tally_t *by_target;
     trnd_tally_t *by_link;      /* targets by `regulators` */
-    trnd_shortlist_t kept;      /* of those accepted; closed */
+    trnd_leaders_t kept;        /* of those accepted; closed */
     trnd_standing_t *standings; /* of the named motifs */
 } trnd_scan_t;
 

@@ -2,14 +2,14 @@
  * that was fitted, components and scales included, to eight others and stopped by the ninth. */
 #include "core/motif/train.h"
 
+#include <gsl/gsl_sort_double.h>
 #include <math.h>
 
 #include "core/base/random.h"
 #include "core/motif/list.h"
 
+/* Streams of random numbers. */
 enum {
-    MODEL_STARTS = 5, /* so that the model that is kept is not an unlucky one */
-    /* Streams of random numbers. */
     DRAWING = 1,
     FITTING,
 };
@@ -108,7 +108,9 @@ typedef struct {
     size_t feature_count;
     float *features; /* for each block, as trnd_features_make leaves them */
     trnd_cpu_t level;
-    float *outputs;
+    float *outputs;                 /* of a validation */
+    trnd_classifier_t *classifiers; /* of the last round: by the fold that stopped it */
+    double *losses;                 /* likewise */
 } course_t;
 
 /* Check the arena before use. */
@@ -136,13 +138,14 @@ typedef struct {
 } split_t;
 
 /* Check the arena before use. */
-static split_t split_round(const course_t *course, size_t round, size_t test, trnd_arena_t *arena)
+static split_t split_round(const course_t *course, size_t round, size_t test, size_t stop,
+                           trnd_arena_t *arena)
 {
     const trnd_label_t *labels = course->lesson->examples.labels;
     const size_t *first = &course->lesson->first[round];
     size_t counts[TRND_ROLE_NONE + 1] = {0};
     for (size_t i = first[0]; i < first[1]; i++) {
-        counts[trnd_example_role(&labels[i], test)]++;
+        counts[trnd_example_role(&labels[i], test, stop)]++;
     }
     split_t split = {.tested = TRND_NEW(arena, size_t, counts[TRND_ROLE_TEST])};
     for (size_t role = 0; role < TRND_ROLE_NONE; role++) {
@@ -150,7 +153,7 @@ static split_t split_round(const course_t *course, size_t round, size_t test, tr
         counts[role] = 0;
     }
     for (size_t i = first[0]; !arena->failed && i < first[1]; i++) {
-        const trnd_role_t role = trnd_example_role(&labels[i], test);
+        const trnd_role_t role = trnd_example_role(&labels[i], test, stop);
         if (role == TRND_ROLE_NONE) {
             continue;
         }
@@ -169,7 +172,7 @@ static split_t split_round(const course_t *course, size_t round, size_t test, tr
     return split;
 }
 
-static int fit(const split_t *split, size_t index, size_t starts, trnd_classifier_t *classifier,
+static int fit(const split_t *split, size_t index, trnd_classifier_t *classifier,
                trnd_arena_t *arena, trnd_context_t *context)
 {
     gsl_rng *random = trnd_random_new(arena, trnd_random_mix(context->seed, FITTING), index);
@@ -181,7 +184,7 @@ static int fit(const split_t *split, size_t index, size_t starts, trnd_classifie
     }
     if (ret == TRND_OK) {
         ret = trnd_classifier_fit(classifier, &split->batches[TRND_ROLE_TRAIN],
-                                  &split->batches[TRND_ROLE_STOP], starts, random, &context->error);
+                                  &split->batches[TRND_ROLE_STOP], random, &context->error);
     }
     return ret;
 }
@@ -191,13 +194,14 @@ static int test_fold(void *shared, size_t index, size_t worker, trnd_context_t *
     (void)worker;
     const course_t *course = shared;
     trnd_arena_t arena = {0};
-    const split_t split = split_round(course, index / TRND_FOLDS, index % TRND_FOLDS, &arena);
+    const split_t split = split_round(course, index / TRND_FOLDS, index % TRND_FOLDS,
+                                      (index + 1) % TRND_FOLDS, &arena);
     const trnd_batch_t *test = &split.batches[TRND_ROLE_TEST];
     float *outputs = TRND_NEW(&arena, float, test->inputs.columns);
     trnd_classifier_t classifier;
     int ret = trnd_arena_check(&arena, &context->error);
     if (ret == TRND_OK && test->count > 0) {
-        ret = fit(&split, index, 1, &classifier, &arena, context);
+        ret = fit(&split, index, &classifier, &arena, context);
     }
     if (ret == TRND_OK && test->count > 0) {
         const trnd_perceptron_t flat = trnd_classifier_flatten(&classifier);
@@ -256,15 +260,42 @@ int trnd_lesson_validate(const trnd_lesson_t *lesson, trnd_feature_set_t set, tr
     return ret;
 }
 
+static int fit_fold(void *shared, size_t stop, size_t worker, trnd_context_t *context)
+{
+    (void)worker;
+    const course_t *course = shared;
+    const size_t round = course->lesson->options.repeats;
+    trnd_arena_t arena = {0};
+    const split_t split = split_round(course, round, TRND_FOLDS, stop, &arena);
+    const trnd_batch_t all =
+        split_round(course, round, TRND_FOLDS, TRND_FOLDS, &arena).batches[TRND_ROLE_TRAIN];
+    float *errors = TRND_NEW(&arena, float, all.inputs.columns);
+    int ret = fit(&split, round * TRND_FOLDS + stop, &course->classifiers[stop], &arena, context);
+    if (ret == TRND_OK) {
+        const trnd_perceptron_t flat = trnd_classifier_flatten(&course->classifiers[stop]);
+        course->losses[stop] = trnd_perceptron_loss(&flat, &all, course->level, errors);
+    }
+    trnd_arena_free(&arena);
+    return ret;
+}
+
 int trnd_lesson_fit(const trnd_lesson_t *lesson, trnd_feature_set_t set,
                     trnd_classifier_t *classifier, trnd_context_t *context)
 {
     trnd_context_stage(context, "model");
-    const size_t round = lesson->options.repeats;
     trnd_arena_t arena = {0};
-    const course_t course = course_new(lesson, set, &arena);
-    const split_t split = split_round(&course, round, TRND_FOLDS, &arena);
-    int ret = fit(&split, round * TRND_FOLDS, MODEL_STARTS, classifier, &arena, context);
+    course_t course = course_new(lesson, set, &arena);
+    course.classifiers = TRND_NEW(&arena, trnd_classifier_t, TRND_FOLDS);
+    course.losses = TRND_NEW(&arena, double, TRND_FOLDS);
+    int ret = trnd_arena_check(&arena, &context->error);
+    if (ret == TRND_OK) {
+        ret = trnd_parallel_for(TRND_FOLDS, fit_fold, &course, context);
+    }
+    if (ret == TRND_OK) {
+        size_t order[TRND_FOLDS];
+        gsl_sort_index(order, course.losses, 1, TRND_FOLDS);
+        *classifier = course.classifiers[order[(TRND_FOLDS - 1) / 2]];
+    }
     trnd_arena_free(&arena);
     return ret;
 }

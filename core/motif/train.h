@@ -52,7 +52,9 @@ TRND_MUST_USE int trnd_lesson_validate(const trnd_lesson_t *lesson, trnd_feature
                                        trnd_arena_t *arena, trnd_validation_t *validation,
                                        trnd_context_t *context);
 
-/* Trains on nine folds, and stops by the tenth. */
+/* Trains ten classifiers, each stopped by another fold, and keeps the one whose error on all the
+ * examples is the median: neither stopped too soon nor overfitted, and so the one that the
+ * cross-validation describes best. */
 TRND_MUST_USE int trnd_lesson_fit(const trnd_lesson_t *lesson, trnd_feature_set_t set,
                                   trnd_classifier_t *classifier, trnd_context_t *context);
 

@@ -21,7 +21,7 @@ static const param_t params[] = {
     {"size", PARAM_INTEGER, "The most candidates, and links to operons, to list; all are counted.",
      .preset = "10000", .least = 1, .most = 1000000, .advanced = true},
     {"random_operons", PARAM_INTEGER, "How many random operons to scan for comparison.",
-     .preset = "200", .most = 10000, .advanced = true},
+     .preset = "100", .most = 10000, .advanced = true},
     {0},
 };
 

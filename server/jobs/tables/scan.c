@@ -1,8 +1,8 @@
 #include "server/jobs/tables/scan.h"
 
 #include <math.h>
+#include <stdlib.h>
 
-#include "core/base/order.h"
 #include "core/motif/breakdown.h"
 #include "server/jobs/tables/motifs.h"
 
@@ -75,7 +75,7 @@ static void add_candidates(const work_t *work)
 {
     trnd_table_t *table = job_add_table(work->job, "candidates", "The accepted motifs, best first.",
                                         motif_columns, G_N_ELEMENTS(motif_columns));
-    const trnd_shortlist_t *kept = &work->scan->kept;
+    const trnd_leaders_t *kept = &work->scan->kept;
     for (size_t i = 0, better = 0; i < kept->count; i++) {
         trnd_candidate_t candidate = kept->heap[i];
         better = candidate.output > kept->heap[better].output ? i : better;
@@ -151,6 +151,19 @@ static void add_link(const work_t *work, trnd_table_t *table, size_t index)
     }
 }
 
+static int compare_links(const void *left, const void *right)
+{
+    const trnd_tally_t *a = *(const trnd_tally_t *const *)left;
+    const trnd_tally_t *b = *(const trnd_tally_t *const *)right;
+    if (share_of(a) != share_of(b)) {
+        return share_of(a) > share_of(b) ? -1 : 1;
+    }
+    if (a->best != b->best) {
+        return a->best < b->best ? -1 : 1;
+    }
+    return (a > b) - (a < b);
+}
+
 static int add_links(work_t *work)
 {
     static const trnd_column_t columns[] = {
@@ -167,28 +180,25 @@ static int add_links(work_t *work)
     trnd_table_t *table =
         job_add_table(work->job, "links", "The links that accepted candidates imply, best first.",
                       columns, G_N_ELEMENTS(columns));
-    trnd_error_t *error = &work->job->context.error;
+    const trnd_tally_t *tallies = work->scan->by_link;
     const size_t count = work->options->target_count * work->scan->regulator_count;
-    float *scores = TRND_NEW(&work->arena, float, count);
-    uint32_t *order = TRND_NEW(&work->arena, uint32_t, count);
-    int ret = trnd_arena_check(&work->arena, error);
+    const trnd_tally_t **implied = TRND_NEW(&work->arena, const trnd_tally_t *, count);
+    int ret = trnd_arena_check(&work->arena, &work->job->context.error);
     if (ret != TRND_OK) {
         return ret;
     }
-    size_t implied = 0;
+    size_t found = 0;
     for (size_t i = 0; i < count; i++) {
-        if (work->scan->by_link[i].accepted > 0) {
-            scores[i] = (float)share_of(&work->scan->by_link[i]);
-            implied++;
+        if (tallies[i].accepted > 0) {
+            implied[found++] = &tallies[i];
         }
     }
-    trnd_report_count(&work->job->report, "scan.implied_links", implied);
-    const size_t shown = MIN(implied, work->options->most_kept);
-    ret = trnd_order_best(scores, count, shown, order, error);
-    for (size_t i = 0; ret == TRND_OK && i < shown; i++) {
-        add_link(work, table, order[i]);
+    qsort(implied, found, sizeof *implied, compare_links);
+    for (size_t i = 0; i < MIN(found, work->options->most_kept); i++) {
+        add_link(work, table, (size_t)(implied[i] - tallies));
     }
-    return ret;
+    trnd_report_count(&work->job->report, "scan.implied_links", found);
+    return TRND_OK;
 }
 
 static int add_breakdown(work_t *work, trnd_table_t *table, bool by_condition)

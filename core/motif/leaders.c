@@ -1,8 +1,8 @@
-#include "core/motif/shortlist.h"
+#include "core/motif/leaders.h"
 
-trnd_shortlist_t trnd_shortlist_new(trnd_arena_t *arena, size_t most)
+trnd_leaders_t trnd_leaders_new(trnd_arena_t *arena, size_t most)
 {
-    return (trnd_shortlist_t){.most = most, .heap = TRND_NEW(arena, trnd_candidate_t, most)};
+    return (trnd_leaders_t){.most = most, .heap = TRND_NEW(arena, trnd_candidate_t, most)};
 }
 
 static uint64_t join(const uint32_t two[2])
@@ -35,25 +35,25 @@ static void replace_worst(trnd_candidate_t *heap, size_t count, trnd_candidate_t
     heap[hole] = candidate;
 }
 
-void trnd_shortlist_offer(trnd_shortlist_t *list, const trnd_candidate_t *candidate)
+void trnd_leaders_offer(trnd_leaders_t *leaders, const trnd_candidate_t *candidate)
 {
-    trnd_candidate_t *heap = list->heap;
-    if (list->count < list->most) {
-        size_t hole = list->count++;
+    trnd_candidate_t *heap = leaders->heap;
+    if (leaders->count < leaders->most) {
+        size_t hole = leaders->count++;
         for (; hole > 0 && is_worse(candidate, &heap[(hole - 1) / 2]); hole = (hole - 1) / 2) {
             heap[hole] = heap[(hole - 1) / 2];
         }
         heap[hole] = *candidate;
     } else if (is_worse(&heap[0], candidate)) {
-        replace_worst(heap, list->count, *candidate);
+        replace_worst(heap, leaders->count, *candidate);
     }
 }
 
-void trnd_shortlist_close(trnd_shortlist_t *list)
+void trnd_leaders_close(trnd_leaders_t *leaders)
 {
-    for (size_t left = list->count; left > 1; left--) {
-        const trnd_candidate_t worst = list->heap[0];
-        replace_worst(list->heap, left - 1, list->heap[left - 1]);
-        list->heap[left - 1] = worst;
+    for (size_t left = leaders->count; left > 1; left--) {
+        const trnd_candidate_t worst = leaders->heap[0];
+        replace_worst(leaders->heap, left - 1, leaders->heap[left - 1]);
+        leaders->heap[left - 1] = worst;
     }
 }
