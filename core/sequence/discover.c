@@ -133,7 +133,7 @@ static int compare_support(const void *left, const void *right)
     const trnd_candidate_t *a = left;
     const trnd_candidate_t *b = right;
     return a->support != b->support ? (a->support < b->support) - (a->support > b->support)
-                                    : memcmp(&a->shape, &b->shape, sizeof a->shape);
+                                    : (int)a->shape - (int)b->shape;
 }
 
 static void refine_all(const trnd_finder_t *finder, trnd_candidate_t *candidates, size_t count,
@@ -199,7 +199,7 @@ void trnd_candidate_pattern(const trnd_candidate_t *candidate, const double *bac
     while (end > (TRND_WINDOW + NARROWEST_PATTERN) / 2 && !telling[end - 1]) {
         end--;
     }
-    *pattern = (trnd_pattern_t){.width = end - first};
+    *pattern = (trnd_pattern_t){.width = end - first, .support = candidate->support};
     memcpy(pattern->shares, shares.at[first], pattern->width * sizeof shares.at[0]);
     trnd_pattern_weigh(pattern, background);
 }

@@ -24,6 +24,7 @@ static const float BITS_PER_HALVING = 6; /* of a matrix's weight beside the best
 static const float TRUST_BITS = 4; /* of support, that double the odds of a matrix being real */
 static const float MOST_USUAL = 5; /* a better match in the sample is likely a true site */
 static const float SATURATING_NATS = 10;
+static const float AT_SCALE = 10;
 
 struct trnd_promoter_index {
     trnd_discovery_t discovery;
@@ -39,7 +40,8 @@ static void measure_at_shares(const trnd_index_t *index, float *shares)
         const uint8_t *middles = trnd_promoter_bases(&index->promoters, p) + TRND_WINDOW / 2;
         const float *chances = trnd_matrix_row(&index->chances, p);
         for (size_t w = 0; w < TRND_WINDOWS; w++) {
-            shares[p] += 10 * chances[w] * ((float)(middles[w] == 0 || middles[w] == 3) - usual);
+            shares[p] +=
+                AT_SCALE * chances[w] * ((float)(middles[w] == 0 || middles[w] == 3) - usual);
         }
     }
 }
@@ -152,10 +154,10 @@ static void seat_panel(const work_t *work, const trnd_finalists_t *finalists, pa
     panel->trust = 1 / (1 + exp2f(-best / TRUST_BITS));
 }
 
-static void score_fold(const work_t *work, worker_t *worker, const panel_t *panel, size_t regulator,
-                       size_t fold)
+static void score_fold(const work_t *work, worker_t *worker, size_t regulator, size_t fold)
 {
     const trnd_index_t *index = &work->index->discovery.index;
+    const panel_t *panel = &worker->panel;
     const uint32_t *promoters = index->dealt + index->first[fold];
     const size_t count = panel->count > 0 ? index->first[fold + 1] - index->first[fold] : 0;
     memset(worker->sums, 0, count * sizeof(float));
@@ -210,6 +212,7 @@ static void search(const work_t *work, worker_t *worker, trnd_finalists_t *final
     gauge(work, finalists, worker->matches);
 }
 
+/* `members` is how many promoters there are to learn from when no fold is hidden. */
 static void score_group(const work_t *work, worker_t *worker, size_t regulator, size_t group,
                         size_t members)
 {
@@ -238,7 +241,7 @@ static void score_group(const work_t *work, worker_t *worker, size_t regulator, 
             worker->best = finalists;
         }
         seat_panel(work, &finalists, &worker->panel);
-        score_fold(work, worker, &worker->panel, regulator, fold);
+        score_fold(work, worker, regulator, fold);
         mark_shared(work, regulator, fold, outside);
     }
 }

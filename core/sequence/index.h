@@ -16,6 +16,7 @@ enum {
     TRND_INDEX_LENGTH = TRND_WINDOWS + 32,
     TRND_COSTS_PER_BIT = 4,
     TRND_FOLDS = 16,
+    TRND_SAMPLED_PROMOTERS = 128,
 };
 
 typedef struct {
@@ -52,7 +53,7 @@ static inline bool trnd_index_shows(const trnd_index_t *index, size_t operon, tr
 /* Promoters that stand for all, as a scale for scores: the first few that were dealt. */
 static inline size_t trnd_index_sample_size(const trnd_index_t *index)
 {
-    return MIN(index->first[TRND_FOLDS], 128);
+    return MIN(index->first[TRND_FOLDS], TRND_SAMPLED_PROMOTERS);
 }
 
 /* Indexes the promoters of `study`'s operons, as trnd_operon_starts finds them. */

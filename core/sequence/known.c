@@ -143,7 +143,7 @@ static void add_site(alignment_t *alignment, const site_t *site, double weight)
     }
 }
 
-static double share_of(const alignment_t *alignment, int position, uint8_t base)
+static double share_of(const alignment_t *alignment, int position, size_t base)
 {
     const double *counts = alignment->counts[position];
     return (counts[base] + alignment->background[base]) /
@@ -304,9 +304,9 @@ int trnd_known_sites_pattern(const trnd_table_t *sites, const char *regulator,
         trnd_report_warning(report, "A matrix from so few sites (%zu) will miss most others.",
                             alignment.count);
     }
-    *pattern = (trnd_pattern_t){.width = (size_t)alignment.width};
+    *pattern = (trnd_pattern_t){.width = (size_t)alignment.width, .support = NAN};
     for (int position = 0; position < alignment.width; position++) {
-        for (uint8_t base = 0; base < TRND_BASES; base++) {
+        for (size_t base = 0; base < TRND_BASES; base++) {
             pattern->shares[position][base] = (float)share_of(&alignment, position, base);
         }
     }

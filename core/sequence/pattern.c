@@ -40,7 +40,7 @@ static unsigned bases_of_code(char letter)
 int trnd_pattern_parse(trnd_pattern_t *pattern, const char *consensus, const double *background,
                        trnd_error_t *error)
 {
-    *pattern = (trnd_pattern_t){.step = 1};
+    *pattern = (trnd_pattern_t){.step = 1, .support = NAN};
     memcpy(pattern->background, background, sizeof pattern->background);
     bool specific = false;
     for (const char *letter = consensus; *letter != '\0'; letter++) {
@@ -124,6 +124,8 @@ const trnd_column_t trnd_pattern_columns[] = {
     {"G", TRND_REAL, "The share of sites with G here."},
     {"T", TRND_REAL, "The share of sites with T here."},
     {"bits", TRND_REAL, "How conserved the position is, from 0 to 2: its height in a logo."},
+    {"support", TRND_REAL,
+     "For a discovered matrix, its log odds against chance in bits: under 10, doubt it."},
 };
 const size_t trnd_pattern_column_count = G_N_ELEMENTS(trnd_pattern_columns);
 
@@ -134,6 +136,6 @@ void trnd_pattern_tabulate(const trnd_pattern_t *pattern, const char *regulator,
         const float *shares = pattern->shares[i];
         TRND_TABLE_ADD(table, {.text = regulator}, {.integer = (int64_t)i + 1}, {.real = shares[0]},
                        {.real = shares[1]}, {.real = shares[2]}, {.real = shares[3]},
-                       {.real = logo_height(shares)});
+                       {.real = logo_height(shares)}, {.real = pattern->support});
     }
 }

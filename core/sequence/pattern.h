@@ -20,6 +20,7 @@ typedef struct trnd_pattern {
     double best_score; /* of a match that costs nothing */
     double step;       /* the score that a unit of cost takes away */
     double background[TRND_BASES];
+    double support; /* of a matrix that was discovered (discover.h); else NAN */
 } trnd_pattern_t;
 
 /* Completes a matrix of which `width` and `shares`, none of them 0, are set. Its scores are log

@@ -126,9 +126,8 @@ int trnd_promoters_init(trnd_promoters_t *promoters, const trnd_place_t *starts,
         }
     }
     const size_t total = seen[0] + seen[1] + seen[2] + seen[3];
-    for (uint8_t base = 0; base < TRND_BASES; base++) {
-        promoters->background[base] =
-            (double)(seen[base] + seen[trnd_base_complement(base)]) / (double)(2 * total);
+    for (size_t base = 0; base < TRND_BASES; base++) {
+        promoters->background[base] = (double)(seen[base] + seen[3 - base]) / (double)(2 * total);
     }
     return TRND_OK;
 }

@@ -13,6 +13,7 @@
 #endif
 
 enum {
+    MOST_BITS = 100, /* so that odds stay finite, however rare a base is */
     BLOCKS = TRND_WINDOWS / TRND_SCAN_LANES,
     COUNTED_COSTS = 4 * TRND_COSTS_PER_BIT, /* a window further behind the best is not counted */
 };
@@ -60,7 +61,7 @@ void trnd_scanner_init(trnd_scanner_t *scanner, const trnd_profile_t *bits, bool
             }
         }
     }
-    scanner->best_odds = exp2f(best_bits);
+    scanner->best_odds = exp2f(MIN(best_bits, MOST_BITS));
     if (level == TRND_CPU_PORTABLE) {
         fill_quad_costs(scanner);
     }
@@ -214,8 +215,8 @@ TRND_INLINE void tally_sites(const lanes_t *lanes, const trnd_windows_t *windows
     const uint8_t least = least_cost(lanes);
     uint8_t good[TRND_SCAN_LANES];
     size_t count = 0;
-    for (uint8_t lane = 0; lane < TRND_SCAN_LANES; lane++) {
-        good[count] = lane;
+    for (size_t lane = 0; lane < TRND_SCAN_LANES; lane++) {
+        good[count] = (uint8_t)lane;
         count += lanes->costs[lane] - least < COUNTED_COSTS;
     }
     float total = 0;

@@ -248,8 +248,8 @@ static void report_search(job_t *job, const site_search_t *search, double p)
     char consensus[TRND_SITE_MOST_BASES + 1];
     trnd_pattern_consensus(&search->pattern, consensus);
     trnd_report_text(&job->report, "matrix.consensus", consensus);
-    for (uint8_t base = 0; base < TRND_BASES; base++) {
-        g_autofree char *key = g_strdup_printf("background.%c", trnd_base_letter(base));
+    for (size_t base = 0; base < TRND_BASES; base++) {
+        g_autofree char *key = g_strdup_printf("background.%c", trnd_base_letter((uint8_t)base));
         trnd_report_number(&job->report, key, search->promoters.background[base]);
     }
     trnd_report_count(&job->report, "sites.found", search->found.count);

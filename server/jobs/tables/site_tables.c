@@ -37,8 +37,8 @@ static void add_match(trnd_table_t *table, const site_search_t *search, const tr
     const trnd_site_t site =
         trnd_match_describe(match, &search->pattern, &search->promoters, search->p);
     const trnd_place_t *start = &search->promoters.starts[match->promoter];
-    const int64_t near = trnd_place_step(start, site.position + (int64_t)search->pattern.width - 1);
-    const int64_t far = trnd_place_step(start, site.position);
+    const int64_t last = trnd_place_step(start, site.position + (int64_t)search->pattern.width - 1);
+    const int64_t first = trnd_place_step(start, site.position);
     const bool known = search->regulator != TRND_NONE &&
                        trnd_network_find(&search->known, search->regulator, match->promoter);
     const trnd_value_t values[COLUMNS] = {
@@ -53,8 +53,8 @@ static void add_match(trnd_table_t *table, const site_search_t *search, const tr
         {.boolean = known},
         {.real = search->is_consensus ? (double)match->cost : NAN},
         {.text = start->contig->name},
-        {.integer = 1 + (start->strand > 0 ? far : near)},
-        {.integer = 1 + (start->strand > 0 ? near : far)},
+        {.integer = 1 + (start->strand > 0 ? first : last)},
+        {.integer = 1 + (start->strand > 0 ? last : first)},
         {.real = -expm1((double)places * log1p(-site.p))},
         {.real = q},
     };
