@@ -14,6 +14,7 @@ enum {
     MOST_REPLICONS = 8,
     SHORTEST_CHECKED_GENE = 240, /* most shorter ones that lack a stop codon are RNAs */
     FEWEST_CHECKED_GENES = 10,
+    SAMPLED_BASES = 200000,
     LONG_FRAME = 900, /* bases without a stop codon: rare by chance */
 };
 
@@ -149,19 +150,21 @@ static int place_genes(trnd_genome_t *genome, const trnd_names_t *names,
 
 static bool is_stop_codon(const trnd_place_t *place, int64_t offset)
 {
-    char codon[4] = {0};
-    for (int i = 0; i < 3; i++) {
-        codon[i] = trnd_base_letter(trnd_place_base(place, offset + i));
+    if (trnd_place_base(place, offset) != trnd_base_of('T')) {
+        return false;
     }
-    return strcmp(codon, "TAA") == 0 || strcmp(codon, "TAG") == 0 || strcmp(codon, "TGA") == 0;
+    const char second = trnd_base_letter(trnd_place_base(place, offset + 1));
+    const char third = trnd_base_letter(trnd_place_base(place, offset + 2));
+    return (second == 'A' && (third == 'A' || third == 'G')) || (second == 'G' && third == 'A');
 }
 
-/* The bases that lie in long open reading frames, in the frame that begins at `place`. */
-static int64_t bases_in_long_frames(const trnd_place_t *place)
+/* How many of the `length` bases from `place` on lie in long open reading frames that are in step
+ * with it. */
+static int64_t bases_in_long_frames(const trnd_place_t *place, int64_t length)
 {
     int64_t bases = 0;
     int64_t opened = 0;
-    for (int64_t at = 0; at + 3 <= place->contig->length; at += 3) {
+    for (int64_t at = 0; at + 3 <= length; at += 3) {
         if (is_stop_codon(place, at) || trnd_place_base(place, at) == TRND_NO_BASE) {
             bases += at - opened >= LONG_FRAME ? at - opened : 0;
             opened = at;
@@ -174,16 +177,17 @@ static int64_t bases_in_long_frames(const trnd_place_t *place)
 static bool is_densely_coding(const trnd_genome_t *genome)
 {
     int64_t coding = 0;
-    int64_t length = 0;
+    int64_t sampled = 0;
     for (size_t i = 0; i < genome->contig_count; i++) {
         const trnd_contig_t *contig = &genome->contigs[i];
+        const int64_t length = MIN(contig->length, SAMPLED_BASES - sampled);
         for (int frame = 0; frame < 3; frame++) {
-            coding += bases_in_long_frames(&(trnd_place_t){contig, frame, 1});
-            coding += bases_in_long_frames(&(trnd_place_t){contig, contig->length - 1 - frame, -1});
+            coding += bases_in_long_frames(&(trnd_place_t){contig, frame, 1}, length);
+            coding += bases_in_long_frames(&(trnd_place_t){contig, length - 1 - frame, -1}, length);
         }
-        length += contig->length;
+        sampled += length;
     }
-    return (double)coding > DENSELY_CODING * (double)length;
+    return (double)coding > DENSELY_CODING * (double)sampled;
 }
 
 static int check_fit(const trnd_genome_t *genome, trnd_report_t *report, trnd_error_t *error)

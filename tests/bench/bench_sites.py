@@ -51,7 +51,12 @@ def search(bench: Bench, usual: dict[str, Path], large: dict[str, Path]) -> None
     scaled = bench.run("sites", sites=sites, **sequence_of(large))
     work = "sites: the same, ten times the genes"
     bench.compare(
-        work, scaled.seconds, "usual size", ours.seconds, most=15, megabytes=scaled.megabytes
+        work,
+        scaled.cpu_seconds,
+        "usual size",
+        ours.cpu_seconds,
+        most=15,
+        megabytes=scaled.megabytes,
     )
 
 
@@ -84,8 +89,10 @@ def ranker(bench: Bench) -> None:
         "genes": DATA / "ecoli/raw/genome.gff3",
         "regulators": DATA / "ecoli/regulators.tsv",
     }
-    plain = bench.run("reconstruct", "", **inputs)
-    ours = bench.run("reconstruct", "", genome=DATA / "ecoli/raw/genome.fna.gz", **inputs)
+    plain = bench.run("reconstruct", "", method="learned", **inputs)
+    ours = bench.run(
+        "reconstruct", "", method="learned", genome=DATA / "ecoli/raw/genome.fna.gz", **inputs
+    )
     bench.compare(
         work, ours.cpu_seconds, "without it", plain.cpu_seconds, most=3, megabytes=ours.megabytes
     )

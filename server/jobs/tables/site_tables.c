@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "core/base/order.h"
+#include "core/measure/significance.h"
 
 /* The table of promoters has all but the last. */
 static const trnd_column_t columns[] = {
@@ -61,26 +62,33 @@ static void add_match(trnd_table_t *table, const site_search_t *search, const tr
     trnd_table_add_row(table, values, table->column_count);
 }
 
-/* Benjamini and Hochberg's adjustment, over every place that was tried. */
-static void adjust(const site_search_t *search, size_t places, double *q)
+/* The matches are the best of many more places that were tried, and their p-values count as such.
+ */
+static int find_discovery_rates(const site_search_t *search, double *scaled, double *q,
+                                trnd_error_t *error)
 {
-    double least = 1;
-    for (size_t i = search->found.count; i-- > 0;) {
-        const double expected = search->p[search->found.matches[i].cost] * (double)places;
-        q[i] = least = fmin(least, expected / (double)(i + 1));
+    const trnd_search_t *found = &search->found;
+    for (size_t i = 0; i < found->count; i++) {
+        scaled[i] =
+            search->p[found->matches[i].cost] * (double)found->all_places / (double)found->count;
     }
+    return trnd_false_discovery_rates(scaled, found->count, q, error);
 }
 
 int site_tables_add(job_t *job, site_search_t *search)
 {
     const trnd_search_t *found = &search->found;
     const size_t count = search->chosen_count;
+    double *scaled = TRND_NEW(&search->arena, double, found->count);
     double *q = TRND_NEW(&search->arena, double, found->count);
     size_t *places_of = TRND_NEW(&search->arena, size_t, search->promoters.count);
     float *costs = TRND_NEW(&search->arena, float, count);
     uint64_t *scratch = TRND_NEW(&search->arena, uint64_t, 2 * count);
     uint32_t *order = TRND_NEW(&search->arena, uint32_t, count);
-    const int ret = trnd_arena_check(&search->arena, &job->context.error);
+    int ret = trnd_arena_check(&search->arena, &job->context.error);
+    if (ret == TRND_OK) {
+        ret = find_discovery_rates(search, scaled, q, &job->context.error);
+    }
     if (ret != TRND_OK) {
         return ret;
     }
@@ -91,7 +99,6 @@ int site_tables_add(job_t *job, site_search_t *search)
 
     trnd_table_t *table = job_add_table(
         job, "sites", "Every match that passes the cutoff, best first.", columns, COLUMNS);
-    adjust(search, found->all_places, q);
     for (size_t i = 0; i < found->count; i++) {
         add_match(table, search, &found->matches[i], places_of[found->matches[i].promoter], q[i]);
     }
