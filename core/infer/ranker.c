@@ -93,13 +93,14 @@ int trnd_ranker_score(const trnd_ranker_t *ranker, const trnd_network_t *network
 
 size_t trnd_ranker_memory(const trnd_study_t *study)
 {
-    return study->operon_count * study->sample_count * sizeof(float) +
+    const size_t promoter_bytes = study->inputs.genome != NULL ? 5000 : 0;
+    return study->operon_count * (study->sample_count * sizeof(float) + promoter_bytes) +
            trnd_smoothers_memory(study->operon_count, study->sample_count);
 }
 
 size_t trnd_ranker_score_memory(const trnd_study_t *study)
 {
-    const size_t matrices = 4 + (study->inputs.genome != NULL ? TRND_PROMOTER_FEATURES : 0);
+    const size_t matrices = 3 + (study->inputs.genome != NULL ? TRND_PROMOTER_FEATURES : 0);
     const size_t examples = 32 << 20;
     return matrices * study->regulator_count * study->operon_count * sizeof(float) +
            study->network.link_count * 128 + examples;

@@ -41,7 +41,6 @@ static int predict(trnd_features_t *features, trnd_arena_t *arena, trnd_context_
     } uses[] = {
         {&smoothers->kernel, network, NULL, &features->kernel},
         {&smoothers->linear, network, features->signs, &features->linear},
-        {&smoothers->likeness, network, features->signs, &features->likeness},
         {&smoothers->likeness, &features->ranker->coding, NULL, &features->own_likeness},
     };
     int ret = TRND_OK;
@@ -164,41 +163,23 @@ static void fill_regressions(const trnd_features_t *features, size_t regulator, 
         feature(sheet, TRND_FEATURE_KERNEL_Z)[operon] = kernel_z;
         feature(sheet, TRND_FEATURE_KERNEL_EXCESS)[operon] = MAX(kernel_z - 2, 0);
         feature(sheet, TRND_FEATURE_LINEAR_Z)[operon] = linear_z;
-        feature(sheet, TRND_FEATURE_AGREEMENT)[operon] = kernel_z * linear_z;
     }
 }
 
-/* `likeness` is the product of a unit row with the signed sum of the targets' rows, less its own.
- */
-static void fill_likeness(const trnd_features_t *features, size_t regulator, trnd_sheet_t *sheet)
+static void fill_own_likeness(const trnd_features_t *features, size_t regulator,
+                              trnd_sheet_t *sheet)
 {
-    const trnd_network_t *network = &features->network;
-    const float *likeness = trnd_matrix_row(&features->likeness, regulator);
-    const float *own = trnd_matrix_row(&features->own_likeness, regulator);
-    float *centre = feature(sheet, TRND_FEATURE_CENTRE);
-
-    float square = 0; /* of the sum's length */
-    for (size_t i = network->first[regulator]; i < network->first[regulator + 1]; i++) {
-        square += features->signs[i] * (likeness[network->links[i].target] + features->signs[i]);
-    }
-    const float scale = 3 / sqrtf(MAX(square, 0.01F));
-    const float own_scale =
-        4 / (float)MAX(trnd_regulon_size(&features->ranker->coding, regulator), 1);
+    const float *sums = trnd_matrix_row(&features->own_likeness, regulator);
+    const float scale = 4 / (float)MAX(trnd_regulon_size(&features->ranker->coding, regulator), 1);
     for (size_t operon = 0; operon < sheet->values.columns; operon++) {
-        centre[operon] = scale * fabsf(likeness[operon]);
-        feature(sheet, TRND_FEATURE_OWN_LIKENESS)[operon] = own_scale * fabsf(own[operon]);
-    }
-    for (size_t i = network->first[regulator]; i < network->first[regulator + 1]; i++) {
-        const uint32_t operon = network->links[i].target;
-        const float sign = features->signs[i];
-        const float without = square - sign * (2 * likeness[operon] + sign);
-        centre[operon] = 3 * fabsf(likeness[operon]) / sqrtf(MAX(without, 0.01F));
+        feature(sheet, TRND_FEATURE_OWN_LIKENESS)[operon] = scale * fabsf(sums[operon]);
     }
 }
 
 static void fill_near_own(const trnd_layout_t *layout, uint32_t own, trnd_sheet_t *sheet)
 {
     feature(sheet, TRND_FEATURE_OWN_OPERON)[own] = 4;
+    feature(sheet, TRND_FEATURE_OWN_OPERON_Z)[own] = 4 * feature(sheet, TRND_FEATURE_KERNEL_Z)[own];
     for (int steps = -OWN_REACH; steps <= OWN_REACH; steps++) {
         const uint32_t other = trnd_layout_step(layout, own, steps);
         if (other != TRND_NONE && abs(steps) == 1) {
@@ -217,7 +198,6 @@ static void fill_near_target(const trnd_layout_t *layout, uint32_t target, trnd_
     for (int steps = -TARGET_REACH; steps <= TARGET_REACH; steps++) {
         const uint32_t other = trnd_layout_step(layout, target, steps);
         if (other != TRND_NONE && steps != 0) {
-            feature(sheet, TRND_FEATURE_BESIDE_TARGET)[other] += abs(steps) == 1 ? 1 : 0;
             feature(sheet, TRND_FEATURE_NEAR_TARGETS)[other] += 1 / (float)abs(steps);
         }
     }
@@ -277,7 +257,7 @@ void trnd_features_fill(const trnd_features_t *features, size_t regulator, trnd_
     memset(sheet->values.values, 0, TRND_FEATURES * bytes);
     fill_sizes(features, regulator, sheet);
     fill_regressions(features, regulator, sheet);
-    fill_likeness(features, regulator, sheet);
+    fill_own_likeness(features, regulator, sheet);
     fill_places(features, regulator, sheet);
     fill_partners(features, regulator, sheet);
     for (size_t i = 0; features->ranker->promoters != NULL && i < TRND_PROMOTER_FEATURES; i++) {

@@ -17,16 +17,14 @@ typedef enum {
     TRND_FEATURE_KERNEL_Z,      /* that, in units of its spread over random regulons of this size */
     TRND_FEATURE_KERNEL_EXCESS, /* how far that passes a high mark */
     TRND_FEATURE_LINEAR_Z,      /* the same for the size of the signed linear regression's */
-    TRND_FEATURE_AGREEMENT,     /* the product of the two */
-    TRND_FEATURE_CENTRE,        /* likeness to the signed mean of the known targets */
 
     TRND_FEATURE_OWN_LIKENESS, /* to the operon of the regulator's own gene */
 
     TRND_FEATURE_OWN_OPERON,
+    TRND_FEATURE_OWN_OPERON_Z, /* times the kernel's z: either reason alone is nearly enough */
     TRND_FEATURE_BESIDE_OWN,
     TRND_FEATURE_NEAR_OWN,
     TRND_FEATURE_FACING_OWN,
-    TRND_FEATURE_BESIDE_TARGET,
     TRND_FEATURE_NEAR_TARGETS,
     TRND_FEATURE_FACING_TARGET,
 
@@ -51,7 +49,6 @@ typedef struct {
     /* Regulators by operons. */
     trnd_matrix_t kernel;
     trnd_matrix_t linear;
-    trnd_matrix_t likeness;
     trnd_matrix_t own_likeness;
     trnd_promoter_evidence_t promoters; /* if the ranker has them */
 } trnd_features_t;

@@ -17,45 +17,45 @@ enum {
 
 /* What it costs to move away from the fixed weights. */
 static const float LOOSE = 0.1F;
-static const float WEIGHT_STIFFNESS = 40;
-static const float SLOPE_STIFFNESS = 100;
+static const float GUESS_STIFFNESS = 15;
+static const float WEIGHT_STIFFNESS = 70;
+static const float SLOPE_STIFFNESS = 200;
 static const float RIGID = 1e9F;
 
 typedef struct {
     trnd_source_t source;
     float weight;
     float slope;
-    bool needs_places; /* the fixed weight does not hold for an order that is only guessed */
 } preset_t;
 
 /* Where each fit starts: typical values for bacteria, rounded. */
-static const preset_t presets[TRND_FEATURE_PROMOTER + 1] = {
-    [TRND_FEATURE_CONSTANT] = {TRND_SOURCE_REGULON_SIZE, -7.0F, 0, false},
-    [TRND_FEATURE_REGULON_SHARE] = {TRND_SOURCE_REGULON_SIZE, 1.0F, 0, false},
-    [TRND_FEATURE_KERNEL] = {TRND_SOURCE_EXPRESSION, 0.5F, -0.2F, false},
-    [TRND_FEATURE_KERNEL_Z] = {TRND_SOURCE_EXPRESSION, 0.2F, 0, false},
-    [TRND_FEATURE_KERNEL_EXCESS] = {TRND_SOURCE_EXPRESSION, 0.3F, 0, false},
-    [TRND_FEATURE_LINEAR_Z] = {TRND_SOURCE_EXPRESSION, 0.2F, 0, false},
-    [TRND_FEATURE_AGREEMENT] = {TRND_SOURCE_EXPRESSION, 0.1F, 0, false},
-    [TRND_FEATURE_CENTRE] = {TRND_SOURCE_EXPRESSION, 0.3F, 0, false},
-    [TRND_FEATURE_OWN_LIKENESS] = {TRND_SOURCE_OWN_EXPRESSION, 0.3F, 0, false},
-    [TRND_FEATURE_OWN_OPERON] = {TRND_SOURCE_POSITION, 1.0F, -0.2F, true},
-    [TRND_FEATURE_BESIDE_OWN] = {TRND_SOURCE_POSITION, 0.5F, -0.2F, true},
-    [TRND_FEATURE_NEAR_OWN] = {TRND_SOURCE_POSITION, 0.3F, -0.1F, true},
-    [TRND_FEATURE_FACING_OWN] = {TRND_SOURCE_POSITION, 0.4F, 0, true},
-    [TRND_FEATURE_BESIDE_TARGET] = {TRND_SOURCE_POSITION, 0.1F, 0, true},
-    [TRND_FEATURE_NEAR_TARGETS] = {TRND_SOURCE_POSITION, 0.3F, -0.2F, true},
-    [TRND_FEATURE_FACING_TARGET] = {TRND_SOURCE_POSITION, 0.8F, 0, true},
-    [TRND_FEATURE_PARTNERS] = {TRND_SOURCE_PARTNERS, 0.5F, 0, false},
-    [TRND_FEATURE_OPERON_LENGTH] = {TRND_SOURCE_OPERON, 0.2F, 0, false},
-    [TRND_FEATURE_SEVERAL_GENES] = {TRND_SOURCE_OPERON, 0.1F, 0, false},
-    [TRND_FEATURE_PROMOTER] = {TRND_SOURCE_PROMOTER, 0.2F, 0, false},
+#define PROMOTER(name) (TRND_FEATURE_PROMOTER + TRND_PROMOTER_##name)
+static const preset_t presets[TRND_FEATURES] = {
+    [TRND_FEATURE_CONSTANT] = {TRND_SOURCE_REGULON_SIZE, -6.8F, 0.4F},
+    [TRND_FEATURE_REGULON_SHARE] = {TRND_SOURCE_REGULON_SIZE, 1.1F, -0.1F},
+    [TRND_FEATURE_KERNEL] = {TRND_SOURCE_EXPRESSION, 0.4F, 0},
+    [TRND_FEATURE_KERNEL_Z] = {TRND_SOURCE_EXPRESSION, 0.7F, -0.1F},
+    [TRND_FEATURE_KERNEL_EXCESS] = {TRND_SOURCE_EXPRESSION, 0.2F, 0},
+    [TRND_FEATURE_LINEAR_Z] = {TRND_SOURCE_EXPRESSION, 0.3F, 0},
+    [TRND_FEATURE_OWN_LIKENESS] = {TRND_SOURCE_OWN_EXPRESSION, 0.2F, 0},
+    [TRND_FEATURE_OWN_OPERON] = {TRND_SOURCE_POSITION, 0.9F, -0.2F},
+    [TRND_FEATURE_OWN_OPERON_Z] = {TRND_SOURCE_POSITION, -0.1F, 0},
+    [TRND_FEATURE_BESIDE_OWN] = {TRND_SOURCE_POSITION, 0.4F, -0.2F},
+    [TRND_FEATURE_NEAR_OWN] = {TRND_SOURCE_POSITION, 0.3F, -0.1F},
+    [TRND_FEATURE_FACING_OWN] = {TRND_SOURCE_POSITION, 0.4F, -0.2F},
+    [TRND_FEATURE_NEAR_TARGETS] = {TRND_SOURCE_POSITION, 0.4F, -0.1F},
+    [TRND_FEATURE_FACING_TARGET] = {TRND_SOURCE_POSITION, 0.3F, 0},
+    [TRND_FEATURE_PARTNERS] = {TRND_SOURCE_PARTNERS, 0.9F, -0.2F},
+    [TRND_FEATURE_OPERON_LENGTH] = {TRND_SOURCE_OPERON, 0.3F, 0},
+    [TRND_FEATURE_SEVERAL_GENES] = {TRND_SOURCE_OPERON, 0.3F, 0},
+    [PROMOTER(MATCH)] = {TRND_SOURCE_PROMOTER, 0.6F, 0},
+    [PROMOTER(TRUSTED_MATCH)] = {TRND_SOURCE_PROMOTER, 0.6F, 0},
+    [PROMOTER(STRONG_MATCH)] = {TRND_SOURCE_PROMOTER, -0.3F, -0.1F},
+    [PROMOTER(WORDS)] = {TRND_SOURCE_PROMOTER, 0.2F, 0},
+    [PROMOTER(TRUSTED_WORDS)] = {TRND_SOURCE_PROMOTER, 0.1F, 0},
+    [PROMOTER(AT_SHARE)] = {TRND_SOURCE_PROMOTER, 0, 0},
+    [PROMOTER(SHARED)] = {TRND_SOURCE_PROMOTER, 0.4F, -0.1F},
 };
-
-static const preset_t *preset(size_t feature)
-{
-    return &presets[MIN(feature, TRND_FEATURE_PROMOTER)];
-}
 
 static float value(const trnd_sheet_t *sheet, size_t feature, size_t operon)
 {
@@ -100,7 +100,7 @@ void trnd_model_explain(const trnd_model_t *model, const trnd_sheet_t *sheet,
     }
     for (size_t feature = 0; feature < TRND_FEATURES; feature++) {
         parts[TRND_SOURCE_REGULON_SIZE] += weights[feature] * typical[feature];
-        parts[preset(feature)->source] +=
+        parts[presets[feature].source] +=
             weights[feature] * (value(sheet, feature, operon) - typical[feature]);
     }
 }
@@ -124,7 +124,6 @@ static double unknown_quota(const sampling_t *sampling, size_t size)
 static void add_example(const sampling_t *sampling, size_t row, const trnd_sheet_t *sheet,
                         size_t operon, bool known, double chance)
 {
-    const size_t genes = sampling->features->ranker->study->operons[operon].gene_count;
     const float scale = trnd_regulon_scale(sheet->others[operon]);
     float *terms = trnd_matrix_row(&sampling->examples.terms, row);
     for (size_t feature = 0; feature < TRND_FEATURES; feature++) {
@@ -132,8 +131,7 @@ static void add_example(const sampling_t *sampling, size_t row, const trnd_sheet
         terms[TRND_FEATURES + feature] = scale * terms[feature];
     }
     sampling->examples.positive[row] = known;
-    /* A long operon matters more, but it is still one observation. */
-    sampling->examples.counts[row] = (float)(pow((double)genes, 0.25) / chance);
+    sampling->examples.counts[row] = (float)(1 / chance);
 }
 
 /* Systematic sampling: a pair is taken whenever the running sum of chances passes a whole number.
@@ -197,13 +195,19 @@ static int draw_examples(sampling_t *sampling, trnd_arena_t *arena, trnd_context
 
 /* Fitting */
 
+/* The fixed weights do not hold for an order of genes that is only guessed. */
+static bool is_guess(const trnd_features_t *features, size_t feature)
+{
+    return presets[feature].source == TRND_SOURCE_POSITION && features->ranker->layout.guessed;
+}
+
 static void start_model(trnd_model_t *model, const trnd_features_t *features)
 {
     *model = (trnd_model_t){0};
     for (size_t feature = 0; feature < TRND_FEATURES; feature++) {
-        if (!preset(feature)->needs_places || !features->ranker->layout.guessed) {
-            model->weights[feature] = preset(feature)->weight;
-            model->slopes[feature] = preset(feature)->slope;
+        if (!is_guess(features, feature)) {
+            model->weights[feature] = presets[feature].weight;
+            model->slopes[feature] = presets[feature].slope;
         }
     }
     for (size_t regulator = 0; regulator < features->network.regulator_count; regulator++) {
@@ -213,14 +217,15 @@ static void start_model(trnd_model_t *model, const trnd_features_t *features)
     model->learned = model->examples >= TRND_MODEL_FEWEST_EXAMPLES;
 }
 
-static int fit_examples(trnd_model_t *model, const trnd_examples_t *examples, trnd_error_t *error)
+static int fit_examples(trnd_model_t *model, const trnd_features_t *features, const trnd_examples_t *examples, trnd_error_t *error)
 {
     float weights[TERMS];
     float stiffness[TERMS];
     for (size_t feature = 0; feature < TRND_FEATURES; feature++) {
         weights[feature] = model->weights[feature];
         weights[TRND_FEATURES + feature] = model->slopes[feature];
-        stiffness[feature] = model->learned ? WEIGHT_STIFFNESS : RIGID;
+        const float firmness = is_guess(features, feature) ? GUESS_STIFFNESS : WEIGHT_STIFFNESS;
+        stiffness[feature] = model->learned ? firmness : RIGID;
         stiffness[TRND_FEATURES + feature] = model->learned ? SLOPE_STIFFNESS : RIGID;
     }
     stiffness[TRND_FEATURE_CONSTANT] = LOOSE;
@@ -243,7 +248,7 @@ int trnd_model_fit(trnd_model_t *model, const trnd_features_t *features, trnd_sh
     sampling_t sampling = {.model = model, .features = features, .sheets = sheets};
     int ret = draw_examples(&sampling, &scratch, context);
     if (ret == TRND_OK) {
-        ret = fit_examples(model, &sampling.examples, &context->error);
+        ret = fit_examples(model, features, &sampling.examples, &context->error);
     }
     trnd_arena_free(&scratch);
     return ret;
