@@ -159,10 +159,12 @@ static void fill_regressions(const trnd_features_t *features, size_t regulator, 
             squash(excess / (spread * smoothers->kernel.lengths[operon] + 1e-6F));
         const float linear_z =
             squash(fabsf(linear[operon]) / (spread * smoothers->linear.lengths[operon] + 1e-6F));
-        feature(sheet, TRND_FEATURE_KERNEL)[operon] = squash(20 * (share + excess));
-        feature(sheet, TRND_FEATURE_KERNEL_Z)[operon] = kernel_z;
+        feature(sheet, TRND_FEATURE_KERNEL)[operon] = squash(20 * (share + MAX(excess, 0)));
+        feature(sheet, TRND_FEATURE_KERNEL_Z)[operon] = MAX(kernel_z, 0);
         feature(sheet, TRND_FEATURE_KERNEL_EXCESS)[operon] = MAX(kernel_z - 2, 0);
         feature(sheet, TRND_FEATURE_LINEAR_Z)[operon] = linear_z;
+        feature(sheet, TRND_FEATURE_OPPOSED)[operon] =
+            1.4F * MAX(-kernel_z, 0) * MAX(linear_z - 1, 0);
     }
 }
 

@@ -31,12 +31,13 @@ typedef struct {
 /* Where each fit starts: typical values for bacteria, rounded. */
 #define PROMOTER(name) (TRND_FEATURE_PROMOTER + TRND_PROMOTER_##name)
 static const preset_t presets[TRND_FEATURES] = {
-    [TRND_FEATURE_CONSTANT] = {TRND_SOURCE_REGULON_SIZE, -6.8F, 0.4F},
+    [TRND_FEATURE_CONSTANT] = {TRND_SOURCE_REGULON_SIZE, -7.1F, 0.4F},
     [TRND_FEATURE_REGULON_SHARE] = {TRND_SOURCE_REGULON_SIZE, 1.1F, -0.1F},
     [TRND_FEATURE_KERNEL] = {TRND_SOURCE_EXPRESSION, 0.4F, 0},
-    [TRND_FEATURE_KERNEL_Z] = {TRND_SOURCE_EXPRESSION, 0.7F, -0.1F},
+    [TRND_FEATURE_KERNEL_Z] = {TRND_SOURCE_EXPRESSION, 0.8F, -0.1F},
     [TRND_FEATURE_KERNEL_EXCESS] = {TRND_SOURCE_EXPRESSION, 0.2F, 0},
     [TRND_FEATURE_LINEAR_Z] = {TRND_SOURCE_EXPRESSION, 0.3F, 0},
+    [TRND_FEATURE_OPPOSED] = {TRND_SOURCE_EXPRESSION, 0.8F, 0},
     [TRND_FEATURE_OWN_LIKENESS] = {TRND_SOURCE_OWN_EXPRESSION, 0.2F, 0},
     [TRND_FEATURE_OWN_OPERON] = {TRND_SOURCE_POSITION, 0.9F, -0.2F},
     [TRND_FEATURE_OWN_OPERON_Z] = {TRND_SOURCE_POSITION, -0.1F, 0},
@@ -217,7 +218,8 @@ static void start_model(trnd_model_t *model, const trnd_features_t *features)
     model->learned = model->examples >= TRND_MODEL_FEWEST_EXAMPLES;
 }
 
-static int fit_examples(trnd_model_t *model, const trnd_features_t *features, const trnd_examples_t *examples, trnd_error_t *error)
+static int fit_examples(trnd_model_t *model, const trnd_features_t *features,
+                        const trnd_examples_t *examples, trnd_error_t *error)
 {
     float weights[TERMS];
     float stiffness[TERMS];
