@@ -1,19 +1,21 @@
+#include "core/infer/ranker.h"
 #include "server/jobs/job.h"
 #include "server/jobs/tables/gtrnetwork.h"
+#include "server/jobs/tables/learned.h"
 #include "server/jobs/tables/listing.h"
 
 enum {
-    FEWEST_SAMPLES = TRND_GTR_FEWEST_SAMPLES,
+    FEWEST_SAMPLES = MAX((int)TRND_GTR_FEWEST_SAMPLES, (int)TRND_RANKER_FEWEST_SAMPLES),
     FEW_SAMPLES = 20, /* below which the result carries a warning */
 };
 
-static const char *const methods[] = {TRND_GTR_METHOD_NAMES, NULL};
+static const char *const methods[] = {"learned", TRND_GTR_METHOD_NAMES, NULL};
 
 static const param_t params[] = {
     {"method", PARAM_TEXT,
      "`learned` learns from the known links and is the most accurate; the others are GTRNetwork's "
      "variants, such as its usual E-A-C, and those that start with N need no network.",
-     .preset = "E-A-C", .choices = methods},
+     .preset = "learned", .choices = methods},
     {"of_regulators", PARAM_TEXT, "List only the links of these regulators, such as Fur.",
      .list = true},
     {"of_targets", PARAM_TEXT, "List only the links to these genes or operons, such as acrEF.",
@@ -27,9 +29,14 @@ static const param_t params[] = {
     {0},
 };
 
+static bool is_learned(const job_t *job)
+{
+    return job_choice(job, "method") == 0;
+}
+
 static trnd_gtr_method_t variant(const job_t *job)
 {
-    return trnd_gtr_method(job_choice(job, "method"));
+    return trnd_gtr_method(job_choice(job, "method") - 1);
 }
 
 static int check_own_genes(job_t *job)
@@ -68,7 +75,7 @@ static int check(job_t *job)
                          study->regulator_count, study->gene_count, UINT32_MAX);
     }
     int ret = TRND_OK;
-    if (variant(job).activity == TRND_GTR_OWN_EXPRESSION) {
+    if (!is_learned(job) && variant(job).activity == TRND_GTR_OWN_EXPRESSION) {
         ret = check_own_genes(job);
     } else if (study->inputs.network == NULL) {
         ret = TRND_FAIL_FIELD(error, "network",
@@ -81,7 +88,7 @@ static int check(job_t *job)
 
 static size_t memory(const job_t *job)
 {
-    return gtrnetwork_memory(job);
+    return is_learned(job) ? learned_memory(job) : gtrnetwork_memory(job);
 }
 
 static int run(job_t *job)
@@ -92,7 +99,7 @@ static int run(job_t *job)
                             "missed, and the order of the others is rough.",
                             job->study.sample_count);
     }
-    return gtrnetwork_run(job, variant(job));
+    return is_learned(job) ? learned_run(job) : gtrnetwork_run(job, variant(job));
 }
 
 const job_kind_t job_kind_reconstruct = {
