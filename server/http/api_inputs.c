@@ -1,0 +1,69 @@
+#include "server/http/download.h"
+#include "server/http/handlers.h"
+#include "server/http/reply.h"
+#include "server/jobs/fields.h"
+#include "server/jobs/input.h"
+#include "server/store/inputs.h"
+
+int api_upload(request_t *request)
+{
+    static const param_t params[] = {{"name", PARAM_TEXT, .preset = "upload"}, {0}};
+    const json_t *naming;
+    const json_t *options;
+    int ret = request_take_query(request, params, &naming);
+    if (ret == TRND_OK) {
+        ret = request_read_query(request, input_params, &options);
+    }
+    if (ret != TRND_OK) {
+        return ret;
+    }
+    const char *collection = request->item.collection;
+    const intake_order_t order = {
+        .item =
+            daemon_new_item(request->daemon, request->caller.user, json_get_text(naming, "name")),
+        .kind = input_collection_kind(collection),
+        .options = options,
+    };
+    json_t *input;
+    ret = intake_finish(&request->intake, &order, &input, &request->error);
+    return ret == TRND_OK ? reply_new_item(request, MHD_HTTP_CREATED, collection, input) : ret;
+}
+
+int api_list_inputs(request_t *request)
+{
+    item_filter_t filter;
+    json_t *list;
+    int ret = api_read_filter(request, &filter);
+    if (ret == TRND_OK) {
+        ret = inputs_list(request->daemon->store, &filter, &list, &request->error);
+    }
+    return ret == TRND_OK ? reply_json(request, MHD_HTTP_OK, list) : ret;
+}
+
+int api_show_input(request_t *request)
+{
+    json_t *input;
+    const int ret = input_show(request->daemon->store, request->item, &input, &request->error);
+    return ret == TRND_OK ? reply_json(request, MHD_HTTP_OK, input) : ret;
+}
+
+int api_change_input(request_t *request)
+{
+    return api_change_item(request, api_show_input);
+}
+
+int api_input_file(request_t *request)
+{
+    json_t *input;
+    int ret = input_show(request->daemon->store, request->item, &input, &request->error);
+    if (ret == TRND_OK) {
+        ret = download_original(request, json_get_text(input, "name"));
+    }
+    json_decref(input);
+    return ret;
+}
+
+int api_input_table(request_t *request)
+{
+    return download_table(request, INPUT_TABLE);
+}

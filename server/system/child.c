@@ -1,0 +1,228 @@
+/* Memory is capped twice. The parent looks at the child's resident size while it waits, which
+ * measures what the machine feels and gives an exact cause. A limit on address space, set far above
+ * that because OpenBLAS and malloc reserve much more than they touch, catches the one huge
+ * allocation that would do its harm between two looks. */
+#include "server/system/child.h"
+
+#include <fcntl.h>
+#include <glib.h>
+#include <poll.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "server/system/files.h"
+
+enum {
+    LOOK_MILLISECONDS = 50,
+    NICENESS = 10,
+    LONGEST_LINE = 400,
+};
+
+#define RESERVED_BY_PROCESS ((rlim_t)1 << 30)
+#define RESERVED_BY_THREAD ((rlim_t)256 << 20)
+
+typedef struct {
+    pid_t parent;
+    rlim_t address_space; /* 0 for no limit */
+} confinement_t;
+
+/* One of the child's outputs, cut into lines. */
+typedef struct {
+    int fd; /* -1 once it has ended */
+    size_t length;
+    char line[LONGEST_LINE + 1];
+    void (*on_line)(void *listener, const char *line);
+    void *listener;
+} stream_t;
+
+static rlim_t address_space(const child_t *child)
+{
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+    (void)child;
+    return 0; /* a sanitizer reserves terabytes */
+#else
+    const rlim_t reserved = RESERVED_BY_PROCESS + child->threads * RESERVED_BY_THREAD;
+    return child->caps.memory > 0 ? 2 * child->caps.memory + reserved : 0;
+#endif
+}
+
+/* Runs between fork and exec, so it makes system calls and nothing else. */
+static void confine(void *argument)
+{
+    const confinement_t *confinement = argument;
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != confinement->parent) {
+        _exit(EXIT_FAILURE);
+    }
+    setpgid(0, 0);
+    setpriority(PRIO_PROCESS, 0, NICENESS);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    if (confinement->address_space > 0) {
+        const rlim_t bytes = confinement->address_space;
+        setrlimit(RLIMIT_AS, &(struct rlimit){bytes, bytes});
+    }
+
+    /* If the machine itself runs short, the kernel should take the child and spare the daemon. */
+    const int score = open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC);
+    G_GNUC_UNUSED const ssize_t written = write(score, "1000", strlen("1000"));
+
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+}
+
+static char **clean_environment(void)
+{
+    static const char *const kept[] = {"PATH",         "LD_LIBRARY_PATH",   "SLURM_CONF",
+                                       "TRND_CPU",     "OPENBLAS_CORETYPE", "G_SLICE",
+                                       "ASAN_OPTIONS", "TSAN_OPTIONS",      "UBSAN_OPTIONS"};
+    /* Or OpenBLAS starts a thread for each processor as it loads. */
+    char **environment = g_environ_setenv(NULL, "OPENBLAS_NUM_THREADS", "1", TRUE);
+    for (size_t i = 0; i < G_N_ELEMENTS(kept); i++) {
+        if (g_getenv(kept[i]) != NULL) {
+            environment = g_environ_setenv(environment, kept[i], g_getenv(kept[i]), TRUE);
+        }
+    }
+    return environment;
+}
+
+static int spawn(const child_t *child, pid_t *pid, int *output, int *errors, trnd_error_t *error)
+{
+    /* The file to run, then the arguments, which start with the name to show for it. */
+    GStrvBuilder *builder = g_strv_builder_new();
+    g_strv_builder_add(builder, child->argv[0]);
+    g_strv_builder_add(builder, g_str_equal(child->argv[0], CHILD_SELF) ? "trnd" : child->argv[0]);
+    g_strv_builder_addv(builder, (const char **)child->argv + 1);
+    char **argv = g_strv_builder_end(builder);
+    char **environment = clean_environment();
+
+    const GSpawnFlags flags = G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_SEARCH_PATH |
+                              G_SPAWN_FILE_AND_ARGV_ZERO | G_SPAWN_CLOEXEC_PIPES;
+    confinement_t confinement = {getpid(), address_space(child)};
+    GError *failure = NULL;
+    int ret = TRND_OK;
+    if (!g_spawn_async_with_pipes(NULL, argv, environment, flags, confine, &confinement, pid, NULL,
+                                  output, errors, &failure)) {
+        ret = TRND_FAIL(error, TRND_ERR_SYSTEM, "%s", failure->message);
+        g_error_free(failure);
+    }
+    g_strfreev(environment);
+    g_strfreev(argv);
+    g_strv_builder_unref(builder);
+    return ret;
+}
+
+static void stream_close(stream_t *stream)
+{
+    if (stream->fd >= 0) {
+        close(stream->fd);
+        stream->fd = -1;
+    }
+}
+
+static void stream_read(stream_t *stream)
+{
+    char bytes[4096];
+    const ssize_t count = read(stream->fd, bytes, sizeof bytes);
+    if (count <= 0) {
+        stream_close(stream);
+    }
+    for (ssize_t i = 0; i < count; i++) {
+        if (bytes[i] != '\n' && stream->length < LONGEST_LINE) {
+            stream->line[stream->length++] = bytes[i];
+        } else if (bytes[i] == '\n' && stream->length > 0) {
+            stream->line[stream->length] = '\0';
+            stream->length = 0;
+            if (stream->on_line != NULL) {
+                stream->on_line(stream->listener, stream->line);
+            }
+        }
+    }
+}
+
+static size_t resident_bytes(pid_t pid)
+{
+    char *sizes = NULL;
+    size_t pages = 0;
+    if (g_file_get_contents(path_in("/proc", "%d/statm", pid).text, &sizes, NULL, NULL)) {
+        pages = g_ascii_strtoull(sizes + strcspn(sizes, " "), NULL, 10);
+    }
+    g_free(sizes);
+    return pages * (size_t)getpagesize();
+}
+
+/* Relays the child's output until it ends, which it does by exiting, or has to be killed. */
+static int watch(const child_t *child, pid_t pid, stream_t *output, stream_t *errors,
+                 trnd_error_t *error)
+{
+    const child_caps_t *caps = &child->caps;
+    const int64_t deadline = g_get_monotonic_time() + (int64_t)caps->seconds * G_USEC_PER_SEC;
+    while (output->fd >= 0 || errors->fd >= 0) {
+        struct pollfd events[] = {
+            {output->fd, POLLIN, 0}, {errors->fd, POLLIN, 0}, {child->stop, POLLIN, 0}};
+        poll(events, G_N_ELEMENTS(events), LOOK_MILLISECONDS);
+        if (events[0].revents != 0) {
+            stream_read(output);
+        }
+        if (events[1].revents != 0) {
+            stream_read(errors);
+        }
+        if (events[2].revents != 0) {
+            return TRND_FAIL(error, TRND_ERR_CONFLICT, "it was stopped");
+        }
+        if (caps->memory > 0 && resident_bytes(pid) > caps->memory) {
+            return TRND_FAIL(error, TRND_ERR_LIMIT,
+                             "it passed the memory limit of %zu MiB (job_memory_mb)",
+                             caps->memory >> 20);
+        }
+        if (g_get_monotonic_time() > deadline) {
+            return TRND_FAIL(error, TRND_ERR_LIMIT, "it passed the time limit of %zu s (%s)",
+                             caps->seconds, caps->seconds_name);
+        }
+    }
+    return TRND_OK;
+}
+
+static int check_status(int status, const char *last_words, trnd_error_t *error)
+{
+    const char *joint = last_words[0] != '\0' ? ": " : "";
+    if (WIFSIGNALED(status)) {
+        return TRND_FAIL(error, TRND_ERR_SYSTEM, "its process was ended by signal %d (%s)%s%s",
+                         WTERMSIG(status), g_strsignal(WTERMSIG(status)), joint, last_words);
+    }
+    if (WEXITSTATUS(status) != 0) {
+        return TRND_FAIL(error, TRND_ERR_SYSTEM, "its process exited with status %d%s%s",
+                         WEXITSTATUS(status), joint, last_words);
+    }
+    return TRND_OK;
+}
+
+int child_run(const child_t *child, trnd_error_t *error)
+{
+    stream_t output = {.on_line = child->on_line, .listener = child->listener};
+    stream_t errors = {0};
+    pid_t pid = 0;
+    int ret = spawn(child, &pid, &output.fd, &errors.fd, error);
+    if (ret != TRND_OK) {
+        return ret;
+    }
+
+    ret = watch(child, pid, &output, &errors, error);
+    if (ret != TRND_OK) {
+        kill(-pid, SIGKILL); /* its group, which has any child of its own */
+    }
+    int status = 0;
+    waitpid(pid, &status, 0);
+    stream_close(&output);
+    stream_close(&errors);
+    return ret == TRND_OK ? check_status(status, errors.line, error) : ret;
+}
+
+bool stop_within(int stop, int milliseconds)
+{
+    return poll(&(struct pollfd){stop, POLLIN, 0}, 1, milliseconds) > 0;
+}
