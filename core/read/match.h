@@ -95,7 +95,4 @@ TRND_MUST_USE int trnd_match_refuse(const char *field, const char *what, const t
 /* Reports a set of names in order under `key`, and their number under KEY_count. */
 void trnd_match_report_names(trnd_report_t *report, const char *key, const trnd_names_t *names);
 
-/* An array in which every entry is TRND_NONE. Check the arena before use. */
-uint32_t *trnd_match_new_indices(trnd_arena_t *arena, size_t count);
-
 #endif

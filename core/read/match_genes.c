@@ -86,6 +86,9 @@ static void index_rows(trnd_study_t *study, const entry_t *entries, size_t count
 {
     trnd_match_t *match = study->match;
     const trnd_table_t *table = &study->inputs.expression->table;
+    for (size_t text = 0; text < table->texts.count; text++) {
+        match->gene_of_text[text] = TRND_NONE;
+    }
     for (size_t i = 0; i < count; i++) {
         const uint32_t gene = trnd_locus(match, entries[i].locus)->gene;
         match->gene_of_text[trnd_table_integer(table, entries[i].row, TRND_EXPRESSION_GENE)] = gene;
@@ -105,7 +108,7 @@ static int list_measured_genes(trnd_study_t *study, trnd_arena_t *scratch, trnd_
     trnd_match_t *match = study->match;
     const trnd_table_t *table = &study->inputs.expression->table;
     const size_t count = table->row_count;
-    match->gene_of_text = trnd_match_new_indices(&study->arena, table->texts.count);
+    match->gene_of_text = TRND_NEW(&study->arena, uint32_t, table->texts.count);
     match->rows = TRND_NEW(&study->arena, uint32_t, count);
     match->first_row = TRND_NEW(&study->arena, size_t, count + 1);
     uint32_t *locus_of_row = TRND_NEW(scratch, uint32_t, count);

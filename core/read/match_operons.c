@@ -3,58 +3,66 @@
 
 #include "core/read/match.h"
 
-/* Sets choice[gene] to the index, in the table's texts, of the gene's operon. A table of
- * transcription units puts a gene in several: the largest is its operon. Returns how many genes
- * the table places. */
-static size_t choose_operons(trnd_study_t *study, const trnd_table_t *table, uint32_t *sizes,
-                             uint32_t *choice)
+/* An operon as the file has it. */
+typedef struct {
+    const char *name;
+    size_t size;
+    bool is_numbered;
+    uint32_t number;
+} listed_t;
+
+/* A table of transcription units puts a gene in several: the largest is its operon. */
+static bool is_better(const listed_t *operon, const listed_t *rival)
+{
+    return rival == NULL || operon->size > rival->size ||
+           (operon->size == rival->size && trnd_name_compare(operon->name, rival->name) < 0);
+}
+
+/* Points choice[gene] into `listed`, which goes by index in the table's texts. Returns how many
+ * genes the table places. */
+static size_t choose_operons(trnd_study_t *study, const trnd_table_t *table, listed_t *listed,
+                             listed_t **choice)
 {
     for (size_t row = 0; row < table->row_count; row++) {
-        sizes[trnd_table_integer(table, row, TRND_OPERONS_OPERON)]++;
+        listed_t *operon = &listed[trnd_table_integer(table, row, TRND_OPERONS_OPERON)];
+        operon->name = trnd_table_text(table, row, TRND_OPERONS_OPERON);
+        operon->size++;
     }
     size_t placed = 0;
     for (size_t row = 0; row < table->row_count; row++) {
+        listed_t *operon = &listed[trnd_table_integer(table, row, TRND_OPERONS_OPERON)];
         const char *id = trnd_table_text(table, row, TRND_OPERONS_GENE);
         const uint32_t gene =
             trnd_match_gene(study, id, trnd_table_text(table, row, TRND_OPERONS_GENE_NAME));
         if (gene == TRND_AMBIGUOUS) {
             trnd_names_add(&study->match->ambiguous, id);
-        }
-        if (!trnd_is_one(gene)) {
-            continue;
-        }
-        const uint32_t operon = (uint32_t)trnd_table_integer(table, row, TRND_OPERONS_OPERON);
-        const uint32_t rival = choice[gene];
-        placed += rival == TRND_NONE;
-        if (rival == TRND_NONE || sizes[operon] > sizes[rival] ||
-            (sizes[operon] == sizes[rival] &&
-             trnd_name_compare(trnd_names_text(&table->texts, operon),
-                               trnd_names_text(&table->texts, rival)) < 0)) {
+        } else if (gene != TRND_NONE && is_better(operon, choice[gene])) {
+            placed += choice[gene] == NULL;
             choice[gene] = operon;
         }
     }
     return placed;
 }
 
+static uint32_t add_operon(trnd_study_t *study, const char *name)
+{
+    study->operons[study->operon_count].name = name;
+    return (uint32_t)study->operon_count++;
+}
+
 /* Numbers operons as their genes come, and counts the genes of each. */
-static void number_operons(trnd_study_t *study, const trnd_table_t *table, const uint32_t *choice,
-                           uint32_t *number_of_text)
+static void number_operons(trnd_study_t *study, listed_t *const *choice)
 {
     for (size_t gene = 0; gene < study->gene_count; gene++) {
-        const uint32_t text = choice[gene];
-        uint32_t number = text != TRND_NONE ? number_of_text[text] : TRND_NONE;
-        if (number == TRND_NONE) {
-            number = (uint32_t)study->operon_count++;
-            study->operons[number].name = study->genes[gene].name;
+        listed_t *operon = choice[gene];
+        if (operon != NULL && !operon->is_numbered) {
+            operon->number = add_operon(study, operon->name);
+            operon->is_numbered = true;
+            trnd_aliases_add(&study->match->operons, TRND_ALIAS_ID, operon->name, operon->number);
         }
-        if (text != TRND_NONE && number_of_text[text] == TRND_NONE) {
-            number_of_text[text] = number;
-            study->operons[number].name = trnd_names_text(&table->texts, text);
-            trnd_aliases_add(&study->match->operons, TRND_ALIAS_ID, study->operons[number].name,
-                             number);
-        }
-        study->operon_of[gene] = number;
-        study->operons[number].gene_count++;
+        study->operon_of[gene] =
+            operon != NULL ? operon->number : add_operon(study, study->genes[gene].name);
+        study->operons[study->operon_of[gene]].gene_count++;
     }
 }
 
@@ -116,14 +124,13 @@ int trnd_match_operons(trnd_study_t *study, trnd_report_t *report, trnd_error_t 
     uint32_t *members = TRND_NEW(&study->arena, uint32_t, study->gene_count);
 
     trnd_arena_t scratch = {0};
-    uint32_t *sizes = TRND_NEW(&scratch, uint32_t, table->texts.count);
-    uint32_t *number_of_text = trnd_match_new_indices(&scratch, table->texts.count);
-    uint32_t *choice = trnd_match_new_indices(&scratch, study->gene_count);
+    listed_t *listed = TRND_NEW(&scratch, listed_t, table->texts.count);
+    listed_t **choice = TRND_NEW(&scratch, listed_t *, study->gene_count);
     uint32_t *next = TRND_NEW(&scratch, uint32_t, study->gene_count);
     int ret = study->arena.failed ? TRND_FAIL_MEMORY(error) : trnd_arena_check(&scratch, error);
     if (ret == TRND_OK) {
-        const size_t placed = choose_operons(study, table, sizes, choice);
-        number_operons(study, table, choice, number_of_text);
+        const size_t placed = choose_operons(study, table, listed, choice);
+        number_operons(study, choice);
         list_members(study, members, next);
         if (study->inputs.operons != NULL) {
             ret = report_placed(study, placed, report, error);

@@ -9,15 +9,6 @@ enum {
     EXAMPLES = 4
 };
 
-uint32_t *trnd_match_new_indices(trnd_arena_t *arena, size_t count)
-{
-    uint32_t *indices = TRND_NEW(arena, uint32_t, count);
-    for (size_t i = 0; indices != NULL && i < count; i++) {
-        indices[i] = TRND_NONE;
-    }
-    return indices;
-}
-
 /* A few names from all over a column. From g_malloc. */
 static char *examples(const trnd_table_t *table, size_t column)
 {
