@@ -133,7 +133,7 @@ def other_shapes(bench: Bench, files: dict[str, Path], costs: dict[str, Cost]) -
     beside_usual("100 genes by 23 samples", bench.organism(100, 23, 16), "E-A-C", 1)
     beside_usual("sparse counts", sparse_counts(bench, files), "E-A-C", 2)
     beside_usual("1,500 regulators", bench.organism(4500, 466, 1500), "E-A-C", 15)
-    beside_usual("500,000 links", dense_network(bench, files), "E-A-C", 100)
+    beside_usual("500,000 links", dense_network(bench, files), "E-A-C", 200)
 
 
 def measure(bench: Bench) -> None:

@@ -2,7 +2,7 @@
 #include "server/jobs/job.h"
 #include "server/jobs/tables/gtrnetwork.h"
 #include "server/jobs/tables/learned.h"
-#include "server/jobs/tables/listing.h"
+#include "server/jobs/tables/question.h"
 
 enum {
     FEWEST_SAMPLES = MAX((int)TRND_GTR_FEWEST_SAMPLES, (int)TRND_RANKER_FEWEST_SAMPLES),
@@ -83,7 +83,7 @@ static int check(job_t *job)
                               "a list of `regulators` and the method N-A-C",
                               job_text(job, "method"));
     }
-    return ret == TRND_OK ? listing_check(job) : ret;
+    return ret == TRND_OK ? question_check(job) : ret;
 }
 
 static size_t memory(const job_t *job)

@@ -1,6 +1,5 @@
 #include "server/jobs/tables/gtrnetwork.h"
 
-#include "core/infer/support.h"
 #include "core/measure/clr.h"
 #include "core/measure/pearson.h"
 #include "server/jobs/tables/listing.h"
@@ -12,15 +11,12 @@ enum {
     LINKS_PER_OPERON = 4, /* a generous guess at how the operon step multiplies a list */
 };
 
-static const double FRAGILE_BELOW = 0.8;
-
 typedef struct {
     job_t *job;
     trnd_gtr_method_t method;
     trnd_gtr_fit_t fit;
     listing_t listing;
-    trnd_support_t *support; /* by place in the list */
-    double *correlations;    /* likewise */
+    double *correlations; /* for each link of the list */
     trnd_arena_t arena;
 } reconstruction_t;
 
@@ -42,12 +38,6 @@ size_t gtrnetwork_memory(const job_t *job)
 static bool uses_own_expression(const reconstruction_t *work)
 {
     return work->method.activity == TRND_GTR_OWN_EXPRESSION;
-}
-
-static const float *activity_of(const reconstruction_t *work, size_t regulator)
-{
-    const trnd_activities_t *activities = &work->fit.activities;
-    return trnd_matrix_row(&activities->values, activities->row_of[regulator]);
 }
 
 /* Scoring */
@@ -96,30 +86,9 @@ static int score(reconstruction_t *work, trnd_scores_t *scores)
 
 /* Choosing the links */
 
-static int test_links(reconstruction_t *work)
-{
-    job_t *job = work->job;
-    const listing_t *listing = &work->listing;
-    const float **witnesses = TRND_NEW(&work->arena, const float *, listing->list.count);
-    work->support = TRND_NEW(&work->arena, trnd_support_t, listing->list.count);
-    const int ret = trnd_arena_check(&work->arena, &job->context.error);
-    if (ret != TRND_OK) {
-        return ret;
-    }
-    for (size_t i = 0; i < listing->list.count; i++) {
-        const trnd_prediction_t *link = &listing->list.links[i];
-        witnesses[i] = uses_own_expression(work)
-                           ? activity_of(work, link->regulator)
-                           : trnd_regulon_witness(&job->study, &listing->patterns, link->regulator,
-                                                  link->target);
-    }
-    return trnd_support_links(&job->study, &listing->list, witnesses,
-                              trnd_scores_count(&listing->scores), work->support, &job->context);
-}
-
 static bool passes(const reconstruction_t *work, size_t place)
 {
-    return work->support[place].q <= TRND_SUPPORT_CUTOFF;
+    return work->listing.support[place].q <= TRND_SUPPORT_CUTOFF;
 }
 
 static int add_operons(reconstruction_t *work, trnd_shortlist_t *list)
@@ -144,7 +113,7 @@ static int keep_passing(reconstruction_t *work)
     for (size_t from = 0, place = 0; ret == TRND_OK && place < kept->count; from++) {
         if (tested.links[from].regulator == kept->links[place].regulator &&
             tested.links[from].target == kept->links[place].target) {
-            work->support[place++] = work->support[from];
+            work->listing.support[place++] = work->listing.support[from];
         }
     }
     return ret;
@@ -160,10 +129,11 @@ static int sign_range(void *shared, size_t first, size_t end, size_t worker,
     const trnd_activities_t *activities = &work->fit.activities;
     for (size_t place = first; place < end; place++) {
         trnd_prediction_t *link = &work->listing.list.links[place];
+        const uint32_t row = activities->row_of[link->regulator];
         work->correlations[place] =
-            trnd_pearson(activity_of(work, link->regulator),
+            trnd_pearson(trnd_matrix_row(&activities->values, row),
                          trnd_matrix_row(expression, link->target), expression->columns);
-        if (activities->directed[activities->row_of[link->regulator]]) {
+        if (activities->directed[row]) {
             link->sign = work->correlations[place] < 0 ? -1 : 1;
         }
     }
@@ -180,7 +150,8 @@ static int choose_links(reconstruction_t *work)
         ret = add_operons(work, list);
     }
     if (ret == TRND_OK) {
-        ret = test_links(work);
+        ret = listing_test(&work->listing,
+                           uses_own_expression(work) ? &work->fit.activities.values : NULL);
     }
     if (ret == TRND_OK && !job_has(job, "size")) {
         ret = keep_passing(work);
@@ -197,23 +168,13 @@ static int choose_links(reconstruction_t *work)
 
 /* Tables */
 
-static const trnd_column_t link_columns[] = {
-    {"correlation", TRND_REAL, "Of the gene's expression with the regulator's activity."},
-    {"q", TRND_REAL,
-     "The false discovery rate against genes that vary at random: up to 0.05 the gene follows the "
-     "regulator beyond chance, though perhaps indirectly."},
-    {"stability", TRND_REAL,
-     "The chance that q would still be at most 0.05 in a resample of the samples."},
-    {"fragile", TRND_BOOLEAN, "Whether that chance is below 0.8, or the link cannot be tested."},
-};
+static const trnd_column_t correlation_column = {
+    "correlation", TRND_REAL, "Of the gene's expression with the regulator's activity."};
 
 static void fill_link(void *method, size_t place, trnd_value_t *values)
 {
     const reconstruction_t *work = method;
     values[0].real = work->correlations[place];
-    values[1].real = work->support[place].q;
-    values[2].real = work->support[place].stability;
-    values[3].boolean = !(work->support[place].stability >= FRAGILE_BELOW);
 }
 
 static const char *score_help(trnd_gtr_method_t method)
@@ -299,8 +260,8 @@ static void report_fit(const reconstruction_t *work)
     }
     if (undirected > 0) {
         trnd_report_note(report,
-                         "%zu regulators have no link of known sign. Their activities rise with "
-                         "most of their targets, and their links have the sign ?.",
+                         "Regulators with no link of known sign: %zu. The activity of each rises "
+                         "with most of its targets, and its links have the sign ?.",
                          undirected);
     }
 }
@@ -316,8 +277,8 @@ static void report_passing(const reconstruction_t *work)
     trnd_report_number(report, "links.cutoff", TRND_SUPPORT_CUTOFF);
     if (passing == 0) {
         trnd_report_warning(report,
-                            "No link passes at a false discovery rate of %g: these data show no "
-                            "signal beyond chance. %s",
+                            "No link passes at a false discovery rate of %g: among so many pairs, "
+                            "these data show no signal beyond chance. %s",
                             TRND_SUPPORT_CUTOFF,
                             job_has(work->job, "size")
                                 ? "The list is only as long as `size` asked."
@@ -327,14 +288,13 @@ static void report_passing(const reconstruction_t *work)
 
 static void add_tables(reconstruction_t *work)
 {
-    listing_add_links(&work->listing, score_help(work->method), link_columns,
-                      G_N_ELEMENTS(link_columns), fill_link, work);
+    listing_add_links(&work->listing, score_help(work->method), &correlation_column, 1, fill_link,
+                      work);
     report_passing(work);
     listing_add_rest(&work->listing, &work->fit.activities.values,
                      uses_own_expression(work)
                          ? "Each regulator's own expression, in log2 units from its mean."
-                         : "How far each regulator moves a typical target, in log2 units from the "
-                           "mean of the samples; an active repressor is above 0 too.",
+                         : LISTING_ESTIMATED_ACTIVITIES,
                      why_left_out, work);
     if (!uses_own_expression(work)) {
         add_strengths(work);

@@ -4,15 +4,12 @@
 #include "core/infer/ranker/reasons.h"
 #include "core/infer/ranker/signal.h"
 #include "core/infer/ranker/standing.h"
-#include "core/infer/support.h"
 #include "server/jobs/tables/listing.h"
 
 enum {
     LONGEST_DEFAULT_LIST = 20000,
     FEWEST_ANSWERS = 20, /* discoveries to list for a question, whether or not they pass */
 };
-
-static const double FRAGILE_BELOW = 0.8;
 
 typedef struct {
     job_t *job;
@@ -22,9 +19,8 @@ typedef struct {
     trnd_standing_t standing;
     trnd_activities_t activities;
     listing_t listing;
-    trnd_reason_t *reasons;  /* for each link of the list */
-    trnd_support_t *support; /* likewise */
-    GString *text;           /* of the cell being made */
+    trnd_reason_t *reasons; /* for each link of the list */
+    GString *text;          /* of the cell being made */
     trnd_arena_t arena;
 } learning_t;
 
@@ -134,21 +130,11 @@ static int choose_links(learning_t *work)
         cut_list(work);
     }
     work->reasons = TRND_NEW(&work->arena, trnd_reason_t, list->count);
-    work->support = TRND_NEW(&work->arena, trnd_support_t, list->count);
-    const float **witnesses = TRND_NEW(&work->arena, const float *, list->count);
     ret = trnd_arena_check(&work->arena, &job->context.error);
     if (ret == TRND_OK) {
         ret = trnd_ranking_explain(&work->ranking, list, work->reasons, &job->context);
     }
-    if (ret != TRND_OK) {
-        return ret;
-    }
-    for (size_t i = 0; i < list->count; i++) {
-        witnesses[i] = trnd_regulon_witness(&job->study, &listing->patterns,
-                                            list->links[i].regulator, list->links[i].target);
-    }
-    return trnd_support_links(&job->study, list, witnesses, trnd_scores_count(&listing->scores),
-                              work->support, &job->context);
+    return ret == TRND_OK ? listing_test(listing, NULL) : ret;
 }
 
 /* Tables */
@@ -159,12 +145,6 @@ static const trnd_column_t link_columns[] = {
     {"passes", TRND_BOOLEAN, "Whether the evidence is enough for the default list."},
     {"recall", TRND_REAL, "The share of known links that scored at least this high while hidden."},
     {"enrichment", TRND_REAL, "How many times more often they did so than an unknown pair."},
-    {"q", TRND_REAL,
-     "The false discovery rate against genes that vary at random: up to 0.05 the gene follows the "
-     "regulator's other targets beyond chance."},
-    {"stability", TRND_REAL,
-     "The chance that q would still be at most 0.05 in a resample of the samples."},
-    {"fragile", TRND_BOOLEAN, "Whether that chance is below 0.8, or the link cannot be tested."},
     /* In the order of trnd_source_t. */
     {"from_regulon_size", TRND_REAL, "Bits that any gene gets for a regulator of this size."},
     {"from_expression", TRND_REAL, "Bits added by behaving like the regulator's known targets."},
@@ -203,9 +183,6 @@ static void fill_link(void *method, size_t place, trnd_value_t *value)
     value++->boolean = passes(work, link);
     value++->real = link->by_operon ? NAN : trnd_standing_recall(&work->standing, link->score);
     value++->real = link->by_operon ? NAN : trnd_standing_enrichment(&work->standing, link->score);
-    value++->real = work->support[place].q;
-    value++->real = work->support[place].stability;
-    value++->boolean = !(work->support[place].stability >= FRAGILE_BELOW);
     for (size_t source = 0; source < TRND_SOURCES; source++) {
         value++->real = round(1000.0 * reason->bits[source]) / 1000 + 0.0;
     }
@@ -299,9 +276,7 @@ static void add_tables(learning_t *work)
         "bent below 1 to stay above 0; it is no probability.",
         link_columns, G_N_ELEMENTS(link_columns), fill_link, work);
     g_string_free(work->text, TRUE);
-    listing_add_rest(&work->listing, &work->activities.values,
-                     "How far each regulator moves a typical target, in log2 units from the mean "
-                     "of the samples; an active repressor is above 0 too.",
+    listing_add_rest(&work->listing, &work->activities.values, LISTING_ESTIMATED_ACTIVITIES,
                      why_left_out, work);
     if (work->ranker->promoters != NULL) {
         add_matrices(work);

@@ -1,5 +1,7 @@
 #include "server/jobs/tables/listing.h"
 
+#include "server/jobs/tables/question.h"
+
 enum {
     MOST_LINK_COLUMNS = 40,
 };
@@ -7,72 +9,7 @@ enum {
 /* The chance in noise below which a regulon counts as supported. */
 static const double COHERENT = 0.01;
 
-/* What was asked about */
-
-/* Marks the regulators of `of_regulators`, or all if there are none. */
-static int mark_regulators(job_t *job, bool *asked)
-{
-    const size_t count = job_list_size(job, "of_regulators");
-    memset(asked, count == 0, job->study.regulator_count);
-    for (size_t i = 0; i < count; i++) {
-        const char *name = job_list_text(job, "of_regulators", i);
-        const uint32_t regulator = trnd_study_find_regulator(&job->study, name);
-        if (regulator == TRND_NONE) {
-            return TRND_FAIL_FIELD(&job->context.error, "of_regulators",
-                                   "\"%.60s\" in `of_regulators` is not the name of one regulator "
-                                   "in the network or in `regulators`",
-                                   name);
-        }
-        asked[regulator] = true;
-    }
-    return TRND_OK;
-}
-
-/* Likewise for the genes of `of_targets`. */
-static int mark_genes(job_t *job, bool *asked)
-{
-    const trnd_study_t *study = &job->study;
-    const size_t count = job_list_size(job, "of_targets");
-    memset(asked, count == 0, study->gene_count);
-    for (size_t i = 0; i < count; i++) {
-        const char *name = job_list_text(job, "of_targets", i);
-        const uint32_t gene = trnd_study_find_gene(study, name);
-        const uint32_t operon = trnd_study_find_operon(study, name);
-        if (gene != TRND_NONE) {
-            asked[gene] = true;
-        } else if (operon != TRND_NONE) {
-            for (size_t j = 0; j < study->operons[operon].gene_count; j++) {
-                asked[study->operons[operon].genes[j]] = true;
-            }
-        } else {
-            return TRND_FAIL_FIELD(&job->context.error, "of_targets",
-                                   "\"%.60s\" in `of_targets` is not the name of one measured gene "
-                                   "or operon; `genes` and `operons` bring further names",
-                                   name);
-        }
-    }
-    return TRND_OK;
-}
-
-static int mark_asked(job_t *job, trnd_arena_t *arena, bool **regulators, bool **genes)
-{
-    *regulators = TRND_NEW(arena, bool, job->study.regulator_count);
-    *genes = TRND_NEW(arena, bool, job->study.gene_count);
-    int ret = trnd_arena_check(arena, &job->context.error);
-    if (ret == TRND_OK) {
-        ret = mark_regulators(job, *regulators);
-    }
-    return ret == TRND_OK ? mark_genes(job, *genes) : ret;
-}
-
-int listing_check(job_t *job)
-{
-    trnd_arena_t arena = {0};
-    bool *regulators, *genes;
-    const int ret = mark_asked(job, &arena, &regulators, &genes);
-    trnd_arena_free(&arena);
-    return ret;
-}
+static const double FRAGILE_BELOW = 0.8;
 
 size_t listing_memory(const job_t *job, size_t links)
 {
@@ -87,20 +24,32 @@ size_t listing_memory(const job_t *job, size_t links)
 int listing_init(listing_t *listing, job_t *job, trnd_scores_t scores)
 {
     *listing = (listing_t){.job = job, .scores = scores};
-    bool *regulators, *genes;
-    const int ret = mark_asked(job, &listing->arena, &regulators, &genes);
+    const int ret = question_narrow(job, &listing->scores);
     if (ret != TRND_OK) {
         return ret;
     }
-    for (size_t r = 0; r < job->study.regulator_count; r++) {
-        if (scores.row_of[r] != TRND_NONE) {
-            float *row = trnd_matrix_row(&scores.values, scores.row_of[r]);
-            for (size_t gene = 0; gene < scores.values.columns; gene++) {
-                row[gene] = regulators[r] & genes[gene] ? row[gene] : TRND_UNSCORED;
-            }
-        }
-    }
     return trnd_regulon_patterns(&job->study, &listing->arena, &listing->patterns, &job->context);
+}
+
+int listing_test(listing_t *listing, const trnd_matrix_t *unfitted)
+{
+    job_t *job = listing->job;
+    const trnd_shortlist_t *list = &listing->list;
+    const float **witnesses = TRND_NEW(&listing->arena, const float *, list->count);
+    listing->support = TRND_NEW(&listing->arena, trnd_support_t, list->count);
+    const int ret = trnd_arena_check(&listing->arena, &job->context.error);
+    if (ret != TRND_OK) {
+        return ret;
+    }
+    for (size_t i = 0; i < list->count; i++) {
+        const trnd_prediction_t *link = &list->links[i];
+        witnesses[i] = unfitted != NULL
+                           ? trnd_matrix_row(unfitted, listing->scores.row_of[link->regulator])
+                           : trnd_regulon_witness(&job->study, &listing->patterns, link->regulator,
+                                                  link->target);
+    }
+    return trnd_support_links(&job->study, list, witnesses, trnd_scores_count(&listing->scores),
+                              listing->support, &job->context);
 }
 
 void listing_free(listing_t *listing)
@@ -125,10 +74,9 @@ static void report_pairs(const listing_t *listing, size_t known)
     trnd_report_count(report, "links.new", listing->list.count - known);
 }
 
-void listing_add_links(listing_t *listing, const char *score_help, const trnd_column_t *columns,
-                       size_t column_count, listing_values_fn *fill, void *method)
+static trnd_table_t *start_links(job_t *job, const char *score_help)
 {
-    const trnd_column_t first_columns[] = {
+    const trnd_column_t columns[] = {
         regulator_column,
         target_column,
         {"score", TRND_REAL, score_help},
@@ -139,18 +87,32 @@ void listing_add_links(listing_t *listing, const char *score_help, const trnd_co
          "`scored` if it is here for its own score; `operon` if for another gene of its operon."},
         {"target_name", TRND_TEXT, "The gene's readable name."},
         {"product", TRND_TEXT, "What the gene makes, where the annotation says."},
+        {"q", TRND_REAL,
+         "The false discovery rate against genes that vary at random: up to 0.05 the gene follows "
+         "the "
+         "regulator's other targets, or its own gene, beyond chance, though perhaps indirectly."},
+        {"stability", TRND_REAL,
+         "The chance that q would still be at most 0.05 in a resample of the samples."},
+        {"fragile", TRND_BOOLEAN,
+         "Whether that chance is below 0.8, or the link cannot be tested."},
     };
-    const size_t first_count = G_N_ELEMENTS(first_columns);
+    return job_add_table(job, "links", "Regulatory links, best first.", columns,
+                         G_N_ELEMENTS(columns));
+}
+
+void listing_add_links(listing_t *listing, const char *score_help, const trnd_column_t *columns,
+                       size_t column_count, listing_values_fn *fill, void *method)
+{
+    trnd_table_t *table = start_links(listing->job, score_help);
+    const size_t first_count = table->column_count;
     g_assert(first_count + column_count <= MOST_LINK_COLUMNS);
-    trnd_table_t *table = job_add_table(listing->job, "links", "Regulatory links, best first.",
-                                        first_columns, first_count);
     for (size_t i = 0; i < column_count; i++) {
         trnd_table_add_column(table, columns[i]);
     }
 
     const trnd_study_t *study = &listing->job->study;
     size_t known_count = 0;
-    for (size_t place = 0; place < listing->list.count; place++) {
+    for (size_t place = 0; !table->failed && place < listing->list.count; place++) {
         const trnd_prediction_t *link = &listing->list.links[place];
         const trnd_gene_t *gene = &study->genes[link->target];
         const trnd_link_t *known =
@@ -164,6 +126,9 @@ void listing_add_links(listing_t *listing, const char *score_help, const trnd_co
             {.text = link->by_operon ? "operon" : "scored"},
             {.text = gene->name},
             {.text = gene->product},
+            {.real = listing->support[place].q},
+            {.real = listing->support[place].stability},
+            {.boolean = !(listing->support[place].stability >= FRAGILE_BELOW)},
         };
         fill(method, place, values + first_count);
         trnd_table_add_row(table, values, first_count + column_count);
