@@ -8,7 +8,8 @@
 #include "core/base/order.h"
 
 enum {
-    BISECTIONS = 40
+    BISECTIONS = 50,
+    AS_GOOD_AS_INFINITE = 1000, /* degrees of freedom */
 };
 
 double trnd_observed_mean(const float *values, size_t count, size_t *observed)
@@ -68,12 +69,17 @@ static double log_variance(double freedom)
     return gsl_sf_psi_1(freedom / 2);
 }
 
-static double freedom_of_log_variance(double variance, double most)
+static double freedom_of_log_variance(double variance)
 {
     double least = 0;
+    double most = AS_GOOD_AS_INFINITE;
     for (int i = 0; i < BISECTIONS; i++) {
         const double middle = (least + most) / 2;
-        *(log_variance(middle) > variance ? &least : &most) = middle;
+        if (log_variance(middle) > variance) {
+            least = middle;
+        } else {
+            most = middle;
+        }
     }
     return most;
 }
@@ -98,8 +104,11 @@ trnd_variance_t trnd_variance_prior(const trnd_variance_t *variances, size_t cou
         return (trnd_variance_t){0};
     }
     const double excess = (squares - sum * sum / used) / (used - 1) - by_chance / used;
-    const double freedom = freedom_of_log_variance(excess, most_freedom);
-    return (trnd_variance_t){exp(sum / used + log_bias(freedom)), freedom};
+    const double typical = exp(sum / used + log_bias(freedom_of_log_variance(excess)));
+    const double spread = fmax(excess, log_variance(most_freedom));
+    /* The typical value is itself an estimate, which matters when there are few variances. */
+    const double doubt = (spread + by_chance / used) / (used - 1);
+    return (trnd_variance_t){typical, freedom_of_log_variance(spread + doubt)};
 }
 
 trnd_variance_t trnd_variance_pool(trnd_variance_t a, trnd_variance_t b)

@@ -20,7 +20,8 @@ def pairs(table):
 
 @pytest.fixture(scope="module")
 def files(organism):
-    return {name: organism / f"{name}.tsv" for name in ("expression", "network", "operons")}
+    names = "expression", "network", "operons", "regulators"
+    return {name: organism / f"{name}.tsv" for name in names}
 
 
 @pytest.fixture(scope="module")

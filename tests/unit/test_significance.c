@@ -49,7 +49,7 @@ START_TEST(a_planted_prior_of_variances_is_found)
     const trnd_variance_t prior = trnd_variance_prior(variances, COUNT, 50);
     ck_assert_double_eq_tol(prior.value, 0.5, 0.03);
     ck_assert_double_eq_tol(prior.freedom, 3, 0.2);
-    ck_assert_double_eq(trnd_variance_prior(variances, COUNT, 2).freedom, 2);
+    ck_assert_double_eq_tol(trnd_variance_prior(variances, COUNT, 2).freedom, 2, 0.01);
     ck_assert_double_eq(trnd_variance_prior(variances, 1, 2).freedom, 0);
     trnd_arena_free(&arena);
 }
