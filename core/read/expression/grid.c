@@ -9,8 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/base/number.h"
 #include "core/read/expression/layout.h"
+#include "core/read/expression/numbers.h"
 
 enum {
     FIRST_BLOCK = 16 << 10, /* values; each block doubles, up to two huge pages */
@@ -32,36 +32,13 @@ typedef struct {
     trnd_layout_t layout;
     column_t *columns;
     size_t lead; /* the columns from here on are expected to be plain numbers */
+    trnd_numbers_t numbers;
     size_t row_capacity;
     float *spare; /* what is left of the newest block */
     size_t spare_count;
     size_t block_size;
     size_t lone_texts; /* rows with one field, such as footnotes */
 } loader_t;
-
-static float finite_or_missing(double value)
-{
-    return fabs(value) <= FLT_MAX ? (float)value : NAN;
-}
-
-/* Parses `count` fields that are each a plain number, "NA" or empty, and make up the line. */
-static bool parse_plain(const char *at, const char *end, char delimiter, char point, float *values,
-                        size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        double value = NAN;
-        const char *stop = trnd_number_parse(at, end, point, &value);
-        if (stop == at && at[0] == 'N' && at[1] == 'A') {
-            stop += 2;
-        }
-        if (*stop != (i + 1 < count ? delimiter : '\0')) {
-            return false;
-        }
-        values[i] = finite_or_missing(value);
-        at = stop + 1;
-    }
-    return true;
-}
 
 /* Parses the fields of the current record that come before `end`. */
 static void parse_fields(loader_t *loader, size_t end, float *values)
@@ -78,7 +55,7 @@ static void parse_fields(loader_t *loader, size_t end, float *values)
                 column->first_text_line = record->line;
             }
         }
-        values[i] = finite_or_missing(value);
+        values[i] = trnd_finite_or_missing(value);
     }
 }
 
@@ -159,10 +136,10 @@ static int read_row(loader_t *loader)
     trnd_records_t *records = loader->reader->records;
     const trnd_layout_t *layout = &loader->layout;
     const char *end = records->text->line + records->text->length;
-    const char *rest = trnd_records_split_first(records, loader->lead);
-    if (rest != NULL && loader->lead < layout->width &&
-        parse_plain(rest, end, records->delimiter, layout->notation.point,
-                    loader->spare + loader->lead, layout->width - loader->lead) &&
+    const char *rest =
+        loader->numbers.count > 0 ? trnd_records_split_first(records, loader->lead) : NULL;
+    if (rest != NULL &&
+        trnd_numbers_parse(loader->numbers, rest, end, loader->spare + loader->lead) &&
         strcmp(trnd_record_field(&records->record, 0), trnd_layout_name(layout, 0)) != 0) {
         parse_fields(loader, loader->lead, loader->spare);
         return keep_row(loader);
@@ -196,6 +173,8 @@ static int read_rows(loader_t *loader)
     if (records->delimiter == layout->notation.point || records->delimiter == ' ') {
         loader->lead = layout->width; /* quotes and runs of spaces are for libcsv */
     }
+    loader->numbers =
+        (trnd_numbers_t){layout->width - loader->lead, records->delimiter, layout->notation.point};
     trnd_records_seek(records, layout->first_line);
     int ret = check_limits(loader);
     while (ret == TRND_OK && trnd_records_next_line(records)) {

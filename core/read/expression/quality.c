@@ -19,8 +19,9 @@ static const float FAR = 3;
 typedef struct {
     float *sums;
     float *squares;
-    float *counts;
+    uint32_t *missing;
     uint32_t *hashes;
+    float *filled; /* room for one gene */
 } profile_t;
 
 static const char *sample_name(const trnd_input_t *input, size_t sample)
@@ -28,30 +29,52 @@ static const char *sample_name(const trnd_input_t *input, size_t sample)
     return trnd_table_text(&input->samples, sample, 0);
 }
 
-/* Returns how many of the gene's values are missing. */
-static size_t add_gene(const profile_t *profile, const float *restrict row, size_t samples)
+static float sum_of(const float *values, size_t count)
 {
     float sum = 0;
-    float present = 0;
-#pragma omp simd reduction(+ : sum, present)
-    for (size_t i = 0; i < samples; i++) {
-        sum += isnan(row[i]) ? 0.0F : row[i];
-        present += isnan(row[i]) ? 0.0F : 1.0F;
+#pragma omp simd reduction(+ : sum)
+    for (size_t i = 0; i < count; i++) {
+        sum += values[i];
     }
-    const float mean = sum / present;
-#pragma omp simd
+    return sum;
+}
+
+static void add_complete(const profile_t *profile, const float *row, size_t samples, float mean)
+{
+    float *restrict sums = profile->sums;
+    float *restrict squares = profile->squares;
+    uint32_t *restrict hashes = profile->hashes;
     for (size_t i = 0; i < samples; i++) {
-        const float deviation = (isnan(row[i]) ? mean : row[i]) - mean;
-        profile->sums[i] += deviation;
-        profile->squares[i] += deviation * deviation;
-        profile->counts[i] += isnan(row[i]) ? 0.0F : 1.0F;
-    }
-    for (size_t i = 0; i < samples; i++) {
+        const float deviation = row[i] - mean;
+        sums[i] += deviation;
+        squares[i] += deviation * deviation;
         uint32_t bits;
         memcpy(&bits, &row[i], sizeof bits);
-        profile->hashes[i] = (profile->hashes[i] << 5 | profile->hashes[i] >> 27) + bits;
+        hashes[i] = (hashes[i] << 5 | hashes[i] >> 27) + bits;
     }
-    return samples - (size_t)present;
+}
+
+/* Returns how many of the gene's values are missing. */
+static size_t add_gene(const profile_t *profile, const float *row, size_t samples)
+{
+    const float sum = sum_of(row, samples);
+    if (!isnan(sum)) {
+        add_complete(profile, row, samples, sum / (float)samples);
+        return 0;
+    }
+    size_t missing = 0;
+    for (size_t i = 0; i < samples; i++) {
+        const bool absent = isnan(row[i]);
+        profile->filled[i] = absent ? 0 : row[i];
+        profile->missing[i] += absent;
+        missing += absent;
+    }
+    const float mean = sum_of(profile->filled, samples) / (float)(samples - missing);
+    for (size_t i = 0; i < samples; i++) {
+        profile->filled[i] = isnan(row[i]) ? mean : row[i];
+    }
+    add_complete(profile, profile->filled, samples, mean);
+    return missing;
 }
 
 static void list_missing(trnd_input_t *input, size_t gene, size_t *listed)
@@ -157,8 +180,9 @@ static void report_outliers(trnd_input_t *input, const profile_t *profile)
     const size_t samples = input->values.columns;
     float *distances = profile->squares;
     for (size_t i = 0; i < samples; i++) {
-        const float mean = profile->sums[i] / profile->counts[i];
-        const float variance = profile->squares[i] / profile->counts[i] - mean * mean;
+        const float count = (float)(input->values.rows - profile->missing[i]);
+        const float mean = profile->sums[i] / count;
+        const float variance = profile->squares[i] / count - mean * mean;
         distances[i] = profile->sums[i] = variance > 0 && isfinite(variance) ? sqrtf(variance) : 0;
     }
     const float usual = (float)gsl_stats_float_median(profile->sums, 1, samples);
@@ -183,7 +207,8 @@ int trnd_quality_report(trnd_input_t *input, trnd_error_t *error)
     const profile_t profile = {
         .sums = TRND_NEW(&arena, float, samples),
         .squares = TRND_NEW(&arena, float, samples),
-        .counts = TRND_NEW(&arena, float, samples),
+        .missing = TRND_NEW(&arena, uint32_t, samples),
+        .filled = TRND_NEW(&arena, float, samples),
         .hashes = TRND_NEW(&arena, uint32_t, samples),
     };
     const int ret = trnd_arena_check(&arena, error);

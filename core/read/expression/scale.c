@@ -2,14 +2,17 @@
  * 11:R106). A missing value takes no part in its gene's mean or in its sample's median. */
 #include "core/read/expression/scale.h"
 
-#include <gsl/gsl_statistics_float.h>
 #include <math.h>
-#include <string.h>
+
+#include "core/base/order.h"
 
 /* No logarithm of a measurement comes near this: 2 to its power is four billion. */
 static const float LARGEST_LOG = 32;
 /* A float this large has no fraction. */
 static const float ALL_WHOLE = 0x1p23F;
+
+/* A double this far from 1 can still be multiplied by any float. */
+static const double SAFE_PRODUCT = 1e250;
 
 enum {
     FEWEST_REFERENCES = 10, /* genes, and percent of the genes */
@@ -159,36 +162,54 @@ static size_t find_references(const trnd_matrix_t *values, float *references)
     size_t count = 0;
     for (size_t gene = 0; gene < values->rows; gene++) {
         const float *row = trnd_matrix_row(values, gene);
-        double sum = 0;
+        double logs = 0;
+        double product = 1; /* of the values since the last logarithm, which is slow */
         size_t present = 0;
-        for (size_t sample = 0; sample < values->columns && isfinite(sum); sample++) {
+        for (size_t sample = 0; sample < values->columns && isfinite(logs); sample++) {
             if (!isnan(row[sample])) {
-                sum += row[sample] > 0 ? log2f(row[sample]) : -INFINITY;
+                product *= row[sample] > 0 ? row[sample] : 0;
                 present++;
             }
+            if (product > SAFE_PRODUCT || product < 1 / SAFE_PRODUCT) {
+                logs += log2(product);
+                product = 1;
+            }
         }
-        references[gene] = (float)exp2(sum / (double)present);
+        references[gene] = (float)exp2((logs + log2(product)) / (double)present);
         count += references[gene] > 0;
     }
     return count;
 }
 
-/* `ratios` has room for SAMPLE_BLOCK samples. */
-static void depths_by_median(const trnd_matrix_t *values, const float *references,
-                             const trnd_matrix_t *ratios, double *depths)
+typedef struct {
+    float *references;    /* by gene */
+    trnd_matrix_t ratios; /* SAMPLE_BLOCK samples by genes */
+    uint64_t *scratch;
+    uint32_t *order;
+} medians_t;
+
+static double median(const medians_t *room, const float *values, size_t count)
+{
+    trnd_order_rising(values, count, room->scratch, room->order);
+    return count > 0 ? (values[room->order[(count - 1) / 2]] + values[room->order[count / 2]]) / 2
+                     : 1;
+}
+
+static void depths_by_median(const trnd_matrix_t *values, const medians_t *room, double *depths)
 {
     for (size_t first = 0; first < values->columns; first += SAMPLE_BLOCK) {
         const size_t width = MIN(SAMPLE_BLOCK, values->columns - first);
         size_t counts[SAMPLE_BLOCK] = {0};
         for (size_t gene = 0; gene < values->rows; gene++) {
             const float *row = trnd_matrix_row(values, gene) + first;
-            for (size_t i = 0; references[gene] > 0 && i < width; i++) {
-                trnd_matrix_row(ratios, i)[counts[i]] = row[i] / references[gene];
+            const float reference = room->references[gene];
+            for (size_t i = 0; reference > 0 && i < width; i++) {
+                trnd_matrix_row(&room->ratios, i)[counts[i]] = row[i] / reference;
                 counts[i] += isnan(row[i]) ? 0 : 1;
             }
         }
         for (size_t i = 0; i < width; i++) {
-            depths[first + i] = gsl_stats_float_median(trnd_matrix_row(ratios, i), 1, counts[i]);
+            depths[first + i] = median(room, trnd_matrix_row(&room->ratios, i), counts[i]);
         }
     }
 }
@@ -220,9 +241,9 @@ static void take_logs(trnd_matrix_t *values, const double *depths, float offset)
     for (size_t gene = 0; gene < values->rows; gene++) {
         float *row = trnd_matrix_row(values, gene);
         for (size_t sample = 0; sample < values->columns; sample++) {
-            const double depth = depths[sample] > 0 ? depths[sample] : 1;
-            const double level = (row[sample] < 0 ? 0 : row[sample]) / depth + offset;
-            row[sample] = log2f((float)CLAMP(level, FLT_MIN, FLT_MAX));
+            const float depth = depths[sample] > FLT_MIN ? (float)depths[sample] : 1;
+            const float level = (row[sample] < 0 ? 0 : row[sample]) / depth + offset;
+            row[sample] = log2f(CLAMP(level, FLT_MIN, FLT_MAX));
         }
     }
 }
@@ -234,17 +255,21 @@ int trnd_scale_apply(trnd_scale_t scale, const trnd_reader_t *reader)
     }
     trnd_matrix_t *values = &reader->input->values;
     trnd_arena_t arena = {0};
-    float *references = TRND_NEW(&arena, float, values->rows);
-    const trnd_matrix_t ratios = trnd_matrix_new(&arena, SAMPLE_BLOCK, values->rows);
+    const medians_t room = {
+        .references = TRND_NEW(&arena, float, values->rows),
+        .ratios = trnd_matrix_new(&arena, SAMPLE_BLOCK, values->rows),
+        .scratch = TRND_NEW(&arena, uint64_t, 2 * values->rows),
+        .order = TRND_NEW(&arena, uint32_t, values->rows),
+    };
     double *depths = TRND_NEW(&arena, double, values->columns);
     double *expected = TRND_NEW(&arena, double, values->columns);
     const int ret = trnd_arena_check(&arena, reader->error);
     if (ret == TRND_OK) {
-        const size_t count = find_references(values, references);
+        const size_t count = find_references(values, room.references);
         const bool by_median =
             count >= FEWEST_REFERENCES && 100 * count >= FEWEST_REFERENCES * values->rows;
         if (by_median) {
-            depths_by_median(values, references, &ratios, depths);
+            depths_by_median(values, &room, depths);
         } else {
             depths_by_total(values, expected, depths);
         }

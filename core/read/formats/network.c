@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/base/order.h"
 #include "core/read/expression/grid.h"
 #include "core/read/formats/links.h"
 
@@ -201,29 +202,26 @@ static void report_tally(const trnd_reader_t *reader, size_t column, const char 
     }
 }
 
-static int compare_pairs(const void *a, const void *b)
-{
-    return (*(const uint64_t *)a > *(const uint64_t *)b) -
-           (*(const uint64_t *)a < *(const uint64_t *)b);
-}
-
 static int report_network(const trnd_reader_t *reader)
 {
     const trnd_table_t *table = reader->table;
     trnd_arena_t arena = {0};
-    uint64_t *pairs = TRND_NEW(&arena, uint64_t, table->row_count);
+    double *pairs = TRND_NEW(&arena, double, table->row_count);
+    uint64_t *scratch = TRND_NEW(&arena, uint64_t, 2 * table->row_count);
+    uint32_t *order = TRND_NEW(&arena, uint32_t, table->row_count);
     const int ret = trnd_arena_check(&arena, reader->error);
     if (ret != TRND_OK) {
         return ret;
     }
     for (size_t row = 0; row < table->row_count; row++) {
-        pairs[row] = (uint64_t)trnd_table_integer(table, row, TRND_NETWORK_REGULATOR) << 32 |
-                     (uint64_t)trnd_table_integer(table, row, TRND_NETWORK_TARGET);
+        pairs[row] =
+            (double)(trnd_table_integer(table, row, TRND_NETWORK_REGULATOR) * table->texts.count +
+                     trnd_table_integer(table, row, TRND_NETWORK_TARGET));
     }
-    qsort(pairs, table->row_count, sizeof *pairs, compare_pairs);
+    trnd_order_rising_wide(pairs, table->row_count, scratch, order);
     size_t repeats = 0;
     for (size_t row = 1; row < table->row_count; row++) {
-        repeats += pairs[row] == pairs[row - 1];
+        repeats += pairs[order[row]] == pairs[order[row - 1]];
     }
     trnd_arena_free(&arena);
 

@@ -109,7 +109,7 @@ static int make_room(trnd_text_t *text, trnd_error_t *error)
         return TRND_FAIL(error, TRND_ERR_LIMIT, "line %zu is past the limit of %zu bytes a line",
                          text->line_number + 1, text->longest_line);
     }
-    const size_t needed = text->end + TRND_DECODED_SIZE(BLOCK) + 1;
+    const size_t needed = text->end + TRND_DECODED_SIZE(BLOCK) + TRND_LINE_PADDING;
     if (needed > text->capacity) {
         char *buffer = realloc(text->buffer, 2 * needed);
         if (buffer == NULL) {

@@ -13,6 +13,10 @@
 
 #include "core/read/text/decoder.h"
 
+enum {
+    TRND_LINE_PADDING = 64 /* bytes that may be read from a line's NUL on */
+};
+
 typedef struct {
     char *line; /* the current one, without its end; valid until the next */
     size_t length;
