@@ -100,6 +100,11 @@ static int read_table(trnd_reader_t reader)
         const trnd_input_kind_t found = trnd_recognise_kind(&records, wanted);
         ret = read_as(&reader, found, (kinds[wanted].stand_ins & BIT(found)) != 0);
     }
+    if (ret == TRND_OK && records.commented_rows > 0) {
+        trnd_report_note(reader.report,
+                         "Rows that start with # or ! were passed over as comments: %zu.",
+                         records.commented_rows);
+    }
     trnd_records_close(&records);
     return ret;
 }

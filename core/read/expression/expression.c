@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/read/expression/family.h"
 #include "core/read/expression/orientation.h"
 #include "core/read/expression/quality.h"
 #include "core/read/expression/scale.h"
@@ -54,8 +55,7 @@ static void drop_other_rows(trnd_grid_t *grid, trnd_report_t *report)
         if (*row->id == '\0') {
             first_line = nameless++ == 0 ? row->line : first_line;
         } else if (is_summary(row->id)) {
-            trnd_report_note(report, "\"%.60s\" is a summary, not a gene, and was left out.",
-                             row->id);
+            trnd_report_note(report, "\"%s\" is a summary, not a gene, and was left out.", row->id);
         } else {
             grid->rows[kept++] = *row;
         }
@@ -200,7 +200,8 @@ int trnd_read_expression(const trnd_reader_t *reader)
 {
     trnd_grid_t grid;
     trnd_scale_t scale;
-    int ret = trnd_grid_read(&grid, reader);
+    int ret = trnd_family_is(reader->records) ? trnd_family_read(&grid, reader)
+                                              : trnd_grid_read(&grid, reader);
     if (ret == TRND_OK) {
         ret = trnd_grid_orient(&grid, reader);
     }

@@ -228,8 +228,8 @@ static int judge_column(const loader_t *loader, size_t index)
             trnd_report_item(loader->reader->report, "other_columns", name);
         }
         if (*name != '\0' && !column->describes && grid->column_count > 0) {
-            trnd_report_warning(loader->reader->report, "\"%.60s\" holds %s, and was left out.",
-                                name, column->texts > 0 ? "text" : "no value");
+            trnd_report_warning(loader->reader->report, "\"%s\" holds %s, and was left out.", name,
+                                column->texts > 0 ? "text" : "no value");
         }
         return TRND_OK;
     }

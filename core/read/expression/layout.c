@@ -148,16 +148,10 @@ static int do_without_header(trnd_layout_t *layout, const trnd_reader_t *reader)
 
 static uint32_t find_column(const trnd_layout_t *layout, const char *words, uint32_t other)
 {
-    uint32_t found = TRND_NONE;
-    uint32_t best = TRND_NONE;
-    for (uint32_t column = 0; column < layout->width; column++) {
-        const uint32_t rank = trnd_field_rank(trnd_layout_name(layout, column), words);
-        if (rank < best && column != other) {
-            best = rank;
-            found = column;
-        }
-    }
-    return found;
+    const uint32_t shift = (uint32_t)layout->shift;
+    const uint32_t found =
+        trnd_record_find(&layout->header, words, other >= shift ? other - shift : TRND_NONE);
+    return found != TRND_NONE ? found + shift : found;
 }
 
 static void find_row_names(trnd_layout_t *layout, const trnd_record_t *row)
@@ -184,16 +178,6 @@ static void find_row_names(trnd_layout_t *layout, const trnd_record_t *row)
         find_column(layout, "identifier *genesymbol " TRND_GENE_NAME_WORDS, layout->id_column);
 }
 
-static bool has_comment(const trnd_records_t *records, const char *start)
-{
-    for (size_t i = 0; i < records->preamble->len; i++) {
-        if (g_str_has_prefix(records->preamble->pdata[i], start)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static const char *format_of(const trnd_records_t *records)
 {
     static const char *const marks[][2] = {
@@ -205,7 +189,7 @@ static const char *format_of(const trnd_records_t *records)
         {"# Program:featureCounts", "featureCounts"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(marks); i++) {
-        if (has_comment(records, marks[i][0])) {
+        if (trnd_records_has_comment(records, marks[i][0])) {
             return marks[i][1];
         }
     }
@@ -257,9 +241,7 @@ static int find_plain_layout(trnd_layout_t *layout, const trnd_reader_t *reader)
     if (layout->first_data == records->head_count) {
         const trnd_record_t *last = &records->head[records->head_count - 1];
         if (layout->genes_in_rows && records->head_count == 1) {
-            return TRND_FAIL(reader->error, TRND_ERR_INPUT,
-                             "the table is empty; for RNA-seq, GEO keeps the values in the "
-                             "series' supplementary files");
+            return TRND_FAIL(reader->error, TRND_ERR_INPUT, TRND_GEO_EMPTY);
         }
         return TRND_FAIL_LINE(reader->error, last->line, 0,
                               "no row has numbers, such as in place of \"%.60s\": an expression "
@@ -276,11 +258,6 @@ static int find_plain_layout(trnd_layout_t *layout, const trnd_reader_t *reader)
 
 int trnd_layout_find(trnd_layout_t *layout, const trnd_reader_t *reader)
 {
-    if (has_comment(reader->records, "^SERIES") || has_comment(reader->records, "^PLATFORM")) {
-        return TRND_FAIL(reader->error, TRND_ERR_INPUT,
-                         "this SOFT file is a GEO family, with a table for each sample: download "
-                         "the series matrix from the same page");
-    }
     const char *format = format_of(reader->records);
     *layout = (trnd_layout_t){
         .format = format != NULL ? format : trnd_records_format(reader->records),

@@ -6,6 +6,9 @@
 #include "core/read/input.h"
 #include "core/read/text/header.h"
 
+#define TRND_GEO_EMPTY \
+    "the file has no values: for RNA-seq, GEO keeps them in the series' supplementary files"
+
 typedef struct {
     trnd_text_t *text;
     trnd_records_t *records; /* NULL for GFF3 and FASTA, which are read by lines */

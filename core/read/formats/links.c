@@ -22,8 +22,7 @@ static const char *const words[] = {
                "targetgene* targetname targets regulatedname regulatedgene* generegulatedby* "
                "gene2 node2 targetnode to tg gene genename",
     [TARGET_NAME] = "targetname targetgene* generegulatedby* genename",
-    [SIGN] = "sign effect regulatoryeffect* function mor mode* regulation* direction "
-             "interaction* type",
+    [SIGN] = "sign effect regulatoryeffect* function mor mode* regulation* interaction* type",
     [WEIGHT] = "weight",
     [EVIDENCE] = "confidencelevel evidencetype* evidencelevel confidence evidence",
     [KIND] = "kind regulatortype source",
@@ -214,9 +213,13 @@ static bool has_negative_weight(const trnd_header_t *header, trnd_report_t *repo
 static void report_list(const list_t *list, trnd_report_t *report)
 {
     if (list->odd_signs.count > 0) {
-        g_autofree char *odd = trnd_field_join(&list->odd_signs);
-        trnd_report_warning(report, "These effects are no known sign, and were read as ?: %.300s",
-                            odd);
+        trnd_report_warning(report,
+                            "Effects that are no known sign, such as \"%s\", were read as ?; "
+                            "unknown_effects lists them.",
+                            trnd_names_text(&list->odd_signs, 0));
+    }
+    for (uint32_t i = 0; i < list->odd_signs.count; i++) {
+        trnd_report_item(report, "unknown_effects", trnd_names_text(&list->odd_signs, i));
     }
     if (list->zero_weights > 0) {
         trnd_report_note(report, "Rows with weight 0 were read as no link: %zu.",

@@ -3,7 +3,7 @@
 
 static const char *const words[] = {
     [TRND_REGULATORS_NAME] = TRND_REGULATOR_WORDS " name",
-    [TRND_REGULATORS_GENES] = "genes gene regulatorgene* " TRND_LOCUS_WORDS,
+    [TRND_REGULATORS_GENES] = ("genes gene regulatorgene* " TRND_LOCUS_WORDS),
     [TRND_REGULATORS_CATEGORY] = "category family class",
     [TRND_REGULATORS_CONDITIONS] = "conditions condition",
 };

@@ -62,8 +62,7 @@ int trnd_read_samples(const trnd_reader_t *reader)
     if (!trnd_header_find(&header, reader->records, TRND_ROLES(words, 1))) {
         trnd_header_assume(&header, TRND_ROLES(words, 1));
         header.columns[0] = 0;
-        trnd_report_note(reader->report,
-                         "The first column, \"%.60s\", was taken to name the samples.",
+        trnd_report_note(reader->report, "The first column, \"%s\", was taken to name the samples.",
                          header.names[0]);
     }
     trnd_header_start(&header, reader->report);

@@ -110,7 +110,9 @@ static uint32_t best_row(trnd_header_t *header, const trnd_roles_t *roles)
     for (uint32_t i = 0; i < MIN(records->head_count, MOST_TITLE_ROWS); i++) {
         const trnd_record_t *row = &records->head[i];
         const size_t filled = trnd_record_filled(row);
-        const size_t found = is_title(records, row) ? 0 : try_row(header, row, i + 1, roles);
+        const bool skipped = is_title(records, row) ||
+                             trnd_field_is_number(row->fields[trnd_record_extent(row) - 1]);
+        const size_t found = skipped ? 0 : try_row(header, row, i + 1, roles);
         if (found > most && (found > 1 || (filled > fullest && best == TRND_NONE))) {
             best = i;
             most = found;

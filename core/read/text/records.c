@@ -42,6 +42,20 @@ size_t trnd_record_filled(const trnd_record_t *record)
     return filled;
 }
 
+uint32_t trnd_record_find(const trnd_record_t *record, const char *words, uint32_t other)
+{
+    uint32_t found = TRND_NONE;
+    uint32_t best = TRND_NONE;
+    for (uint32_t column = 0; column < record->count; column++) {
+        const uint32_t rank = trnd_field_rank(record->fields[column], words);
+        if (rank < best && column != other) {
+            best = rank;
+            found = column;
+        }
+    }
+    return found;
+}
+
 bool trnd_record_equal(const trnd_record_t *a, const trnd_record_t *b)
 {
     for (size_t column = 0; column < MAX(a->count, b->count); column++) {
@@ -93,16 +107,22 @@ static bool split_line(trnd_records_t *records, const char *line, size_t length)
     return records->record_ended;
 }
 
+/* Whether a text has the delimiters of a whole row. */
+static bool spans_table(const trnd_records_t *records, const char *text)
+{
+    size_t delimiters = 0;
+    for (; *text != '\0'; text++) {
+        delimiters += *text == records->delimiter;
+    }
+    return delimiters > 0 && delimiters + 1 >= records->width;
+}
+
 /* Whether a field with line breaks is really several rows between two stray quotes. */
 static bool swallows_rows(const trnd_records_t *records)
 {
     for (size_t column = 0; column < records->record.count; column++) {
-        size_t delimiters = 0;
         const char *field = records->record.fields[column];
-        for (const char *at = field; *at != '\0'; at++) {
-            delimiters += *at == records->delimiter;
-        }
-        if (delimiters + 1 >= records->width && delimiters > 0 && strchr(field, '\n') != NULL) {
+        if (strchr(field, '\n') != NULL && spans_table(records, field)) {
             return true;
         }
     }
@@ -130,9 +150,10 @@ const char *trnd_records_split_first(trnd_records_t *records, size_t count)
     const char *rest = line;
     for (size_t i = 0; i < count; i++) {
         rest = strchr(rest, records->delimiter);
-        if (rest++ == NULL) {
+        if (rest == NULL) {
             return NULL;
         }
+        rest++;
     }
     const bool whole = split_line(records, line, (size_t)(rest - line) - (count > 0));
     return count == 0 || (whole && records->record.count == count) ? rest : NULL;
@@ -157,7 +178,10 @@ static bool is_blank(const char *line)
 bool trnd_records_next_line(trnd_records_t *records)
 {
     while (trnd_text_next(records->text)) {
-        if (comment_start(records->text->line) == NULL && !is_blank(records->text->line)) {
+        const char *line = records->text->line;
+        if (comment_start(line) != NULL) {
+            records->commented_rows += spans_table(records, line);
+        } else if (!is_blank(line)) {
             return true;
         }
     }
@@ -177,6 +201,7 @@ bool trnd_records_next(trnd_records_t *records)
 
 void trnd_records_seek(trnd_records_t *records, size_t line)
 {
+    records->commented_rows = 0;
     trnd_text_rewind(records->text);
     while (records->text->line_number + 1 < line && trnd_text_next(records->text)) {
     }
@@ -315,6 +340,16 @@ int trnd_records_open(trnd_records_t *records, trnd_text_t *text, trnd_error_t *
     read_head(records);
     return records->head_count > 0 ? TRND_OK
                                    : TRND_FAIL(error, TRND_ERR_INPUT, "the file holds no data");
+}
+
+bool trnd_records_has_comment(const trnd_records_t *records, const char *start)
+{
+    for (size_t i = 0; i < records->preamble->len; i++) {
+        if (g_str_has_prefix(records->preamble->pdata[i], start)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 const char *trnd_records_format(const trnd_records_t *records)

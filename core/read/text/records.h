@@ -27,6 +27,8 @@ typedef struct {
     char delimiter;
     trnd_record_t record; /* the current one; valid until the next */
 
+    size_t commented_rows; /* comments since the last seek that are as wide as the table */
+
     trnd_record_t head[TRND_HEAD_RECORDS];
     size_t head_count;    /* at least 1 */
     size_t width;         /* the usual count of fields in the head */
@@ -59,6 +61,9 @@ void trnd_records_split(trnd_records_t *records);
  * NULL if that takes more than counting delimiters. */
 const char *trnd_records_split_first(trnd_records_t *records, size_t count);
 
+/* Whether a comment before the head starts so. */
+bool trnd_records_has_comment(const trnd_records_t *records, const char *start);
+
 /* "TSV", "CSV" and so on. */
 const char *trnd_records_format(const trnd_records_t *records);
 
@@ -75,6 +80,9 @@ size_t trnd_record_extent(const trnd_record_t *record);
 
 /* The count of fields that are not empty. */
 size_t trnd_record_filled(const trnd_record_t *record);
+
+/* The column, apart from `other`, that spells the best of `words` (field.h); or TRND_NONE. */
+uint32_t trnd_record_find(const trnd_record_t *record, const char *words, uint32_t other);
 
 bool trnd_record_equal(const trnd_record_t *a, const trnd_record_t *b);
 

@@ -1,0 +1,278 @@
+"""Expression tables as people save them, and what is understood of their values."""
+import gzip
+import io
+import struct
+import subprocess
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import program
+
+RANDOM = np.random.default_rng(1)
+LOGS = pd.DataFrame(
+    (RANDOM.normal(9, 2, (60, 1)) + RANDOM.normal(0, 0.4, (60, 8))).round(3),
+    pd.Index([f"g{i:02}" for i in range(60)], name="gene"),
+    [f"s{i}" for i in range(8)],
+)
+COUNTS = (2**LOGS * np.arange(1, 9)).round().astype(int)
+TSV = LOGS.to_csv(sep="\t")
+HEADER, BODY = TSV.split("\n", 1)
+
+
+def tsv(frame, **options):
+    return frame.to_csv(sep="\t", na_rep="NA", **options)
+
+
+def same(ours, theirs):
+    assert list(ours.index) == list(theirs.index)
+    assert list(ours.columns) == [str(name) for name in theirs.columns]
+    np.testing.assert_allclose(ours, theirs, rtol=2e-6, atol=2e-6)
+
+
+def beside(frame, **columns):
+    return pd.concat([pd.DataFrame(columns, frame.index), frame], axis=1)
+
+
+def workbook(**sheets):
+    packed = io.BytesIO()
+    with pd.ExcelWriter(packed, engine="openpyxl") as writer:
+        for name, frame in sheets.items():
+            frame.to_excel(writer, sheet_name=name)
+            for row in writer.sheets[name].iter_rows(min_row=2, min_col=2):
+                row[0].number_format = "0.0"
+    return packed.getvalue()
+
+
+def soft_family():
+    text = "^SERIES = GSE1\n^PLATFORM = GPL1\n!platform_table_begin\nID\tORF\n"
+    text += "".join(f"{gene}\t\n" for gene in LOGS.index) + "!platform_table_end\n"
+    for name, values in LOGS.items():
+        text += f"^SAMPLE = {name}\n#VALUE = RMA\n!sample_table_begin\nID_REF\tCALL\tVALUE\n"
+        text += "".join(f"{gene}\tP\t{value}\n" for gene, value in values.items())
+    return text
+
+
+FORMS = {
+    "csv": LOGS.to_csv(),
+    "decimal commas": LOGS.to_csv(sep=";", decimal=","),
+    "three decimals after a comma": LOGS.to_csv(sep="\t", decimal=",", float_format="%.3f"),
+    "quoted decimal commas": LOGS.to_csv(decimal=","),
+    "all quoted": LOGS.to_csv(quoting=1),
+    "lined up": LOGS.reset_index().to_string(index=False),
+    "R": LOGS.to_csv(sep=" ", index_label=False, quoting=2),
+    "no corner": TSV.removeprefix("gene"),
+    "row numbers": LOGS.reset_index().to_csv(),
+    "Windows": TSV.replace("\n", "\r\n").encode("utf-8-sig"),
+    "old Mac": TSV.replace("\n", "\r"),
+    "UTF-16": TSV.encode("utf-16"),
+    "UTF-16 unmarked": TSV.encode("utf-16-be"),
+    "gzip": gzip.compress(TSV.encode()),
+    "titles": "Table S1, revised\n\nYear\t2024\n\tcontrol\t\t\t\ttreated\t\t\t\n" + TSV,
+    "groups": "gene" + "\tcontrol" * 4 + "\ttreated" * 4 + "\n" + TSV,
+    "units": HEADER + "\n" + "\tlog2" * 8 + "\n" + BODY,
+    "comments and a footer": "# made by\n" + TSV.replace("g30", "\n# so\ng30") + "\nSource: us\n",
+    "commented header": "#" + TSV,
+    "repeated header": TSV.replace("g30", HEADER + "\ng30"),
+    "trailing tabs": HEADER + "\n" + BODY.replace("\n", "\t\n"),
+    "padded": TSV.replace("\t", "\u00a0\t "),
+    "totals": tsv(pd.concat([LOGS, LOGS.sum().to_frame("Total").T]), index_label="gene"),
+    "descriptions": tsv(beside(LOGS, product="a, b", Length=range(60)).assign(note="x")),
+    "turned": tsv(LOGS.T, index_label=""),
+    "GCT 1.2": "#1.2\n60\t8\n" + tsv(beside(LOGS, Description="na"), index_label="Name"),
+    "GCT 1.3": "#1.3\n60\t8\t1\t1\n"
+    + tsv(beside(LOGS, rank=7)).replace("\n", "\ndose\tna" + "\t10" * 8 + "\n", 1),
+    "series matrix": '!Series_title\t"a"\n!series_matrix_table_begin\n'
+    + tsv(LOGS, index_label="ID_REF", quoting=2)
+    + "!series_matrix_table_end\n",
+    "SOFT family": soft_family(),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_each_form_gives_the_same_values(read, form):
+    same(read.values(FORMS[form])[0], LOGS)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
+@pytest.mark.parametrize("name", ["µ", "café in the rest of the station", "37°C – 5’"])
+@pytest.mark.parametrize("filler", [0, 200_000])
+def test_a_few_accents_anywhere(read, encoding, name, filler):
+    text = TSV + "# 123456\n" * (filler // 9) + name + "\t1\t2" * 4 + "\n"
+    assert name in read.values(text.encode(encoding))[0].index
+
+
+def test_a_line_end_may_straddle_two_blocks(read):
+    text = "#" * (65536 - 1) + "\r\n" + TSV.replace("\n", "\r\n").replace("g02\t", "g02\tx")
+    assert "line 5, column 2" in read.refusal("expression", text)
+
+
+def test_a_workbook_keeps_every_digit_and_asks_for_its_sheet(read):
+    same(read.values(gzip.compress(workbook(only=LOGS, empty=pd.DataFrame())))[0], LOGS)
+    two = workbook(first=LOGS, später=LOGS + 1)
+    assert '"first", "später"' in read.refusal("expression", two)
+    values, report = read.values(two, sheet="später")
+    same(values, LOGS + 1)
+    assert (report["format"], report["sheet"]) == ("xlsx", "später")
+
+
+def test_samples_named_by_numbers(read):
+    timed = LOGS.set_axis(range(0, 80, 10), axis=1)
+    same(read.values(tsv(timed))[0], timed)
+    assert "line 1" in read.refusal("expression", tsv(timed, index_label="minutes"))
+
+
+def test_without_a_header_no_gene_is_lost(read):
+    values, report = read.values(BODY)
+    same(values, LOGS.set_axis([f"sample{i}" for i in range(1, 9)], axis=1))
+    assert "does not name its samples" in report["warnings"][0]
+    same(read.values(tsv(LOGS.T, index=False))[0], values)
+
+
+def test_a_wide_table_is_judged_by_its_values_or_named_as_unclear(read):
+    same(read.values(tsv(LOGS[:5], index_label=""))[0], LOGS[:5])
+    centred = LOGS.sub(LOGS.mean(axis=1), axis=0)
+    assert "`rows`" in read.refusal("expression", tsv(centred.T, index_label=""))
+    same(read.values(tsv(centred.T, index_label=""), rows="samples")[0], centred)
+
+
+def normalised(values, offset=1):
+    logs = np.log(values[~(values == 0).any(axis=1)])
+    depths = np.exp(logs.sub(logs.mean(axis=1), axis=0)).median()
+    return np.log2(values / depths + offset)
+
+
+@pytest.mark.parametrize(
+    "scale, values, expected",
+    [
+        ("counts", COUNTS, normalised(COUNTS)),
+        ("counts", COUNTS.mask(LOGS % 1 < 0.2), normalised(COUNTS.mask(LOGS % 1 < 0.2))),
+        ("counts", COUNTS.mask(LOGS % 1 < 0.05, 0), normalised(COUNTS.mask(LOGS % 1 < 0.05, 0))),
+        ("linear", 2**LOGS, normalised(2**LOGS)),
+        ("linear", 2 ** (LOGS % 1 - 0.5), normalised(2 ** (LOGS % 1 - 0.5), offset=0)),
+        ("log", LOGS - 9, LOGS - 9),
+        ("log", (LOGS - 9).clip(0) + np.eye(8)[0], (LOGS - 9).clip(0) + np.eye(8)[0]),
+        ("log", LOGS / 20, LOGS / 20),
+    ],
+)
+def test_the_scale_is_found_and_logged_once(read, scale, values, expected):
+    ours, report = read.values(tsv(values))
+    assert report["scale"] == scale
+    same(ours, expected)
+
+
+def test_sparse_counts_are_normalised_by_their_totals(read):
+    sparse = COUNTS.mask(np.indices(COUNTS.shape).sum(axis=0) % 2 == 0, 0)
+    same(read.values(tsv(sparse))[0], np.log2(sparse / sparse.sum() * sparse.sum().mean() + 1))
+
+
+def test_a_deep_sample_of_counts_comes_out_like_the_logs(read, tiny):
+    counts = (2**tiny.expression).round()
+    counts["s01"] *= 10
+    difference = read.values(tsv(counts, index_label="gene"))[0] - tiny.expression
+    assert difference.s01.abs().max() < 0.3  # and not log2(10)
+
+
+def test_the_user_overrides_the_scale_and_hears_of_a_contradiction(read):
+    values, report = read.values(tsv(COUNTS), scale="log")
+    same(values, COUNTS)
+    assert "too large for logarithms" in report["warnings"][0]
+    assert "logarithms already" in read.values(TSV, scale="linear")[1]["warnings"][0]
+    assert "negative" in read.refusal("expression", tsv(LOGS - 9), scale="counts")
+
+
+def test_thousands_are_told_from_decimals_or_asked_about(read):
+    grouped = tsv((COUNTS // 8).applymap("{:,}".format))
+    assert "`decimal`" in read.refusal("expression", grouped)
+    same(read.values(grouped, decimal="point")[0], normalised(COUNTS // 8))
+    linear = (2**LOGS).round(1)
+    same(read.values(tsv(linear.applymap("{:,.1f}".format)))[0], normalised(linear))
+
+
+def test_feature_counts_keeps_only_its_counts(read):
+    table = beside(COUNTS, Chr="1", Start=range(60), End=range(60), Strand="+", Length=range(60))
+    text = "# Program:featureCounts v2\n" + tsv(table, index_label="Geneid")
+    same(read.values(text + "__no_feature" + "\t9" * 13 + "\n")[0], normalised(COUNTS))
+
+
+def test_missing_values_are_named_and_stay_missing(read):
+    cells = LOGS.astype(object)
+    cells.iloc[0, 0], cells.iloc[1, 2], cells.iloc[2, 7], cells.iloc[3, 1] = (
+        "",
+        "NA",
+        "-inf",
+        "#N/A",
+    )
+    values, report = read.values(tsv(cells))
+    assert values.isna().sum().sum() == report["missing"]["values"] == 4
+    assert report["missing"]["cells"] == ["g00 in s0", "g01 in s2", "g02 in s7", "g03 in s1"]
+
+
+def test_repeated_constant_and_empty_genes(read):
+    more = "g01" + "\t1" * 7 + "\t\n" + "flat" + "\t5" * 8 + "\n" + "void" + "\tNA" * 8 + "\n"
+    values, report = read.values(TSV + more)
+    expected = LOGS.copy()
+    expected.iloc[1, :7] = (expected.iloc[1, :7] + 1) / 2
+    same(values, expected)
+    listed = [report[key]["names"] for key in ("repeated", "constant", "empty")]
+    assert listed == [["g01"], ["flat"], ["void"]]
+
+
+def test_one_column_of_ratios_is_a_contrast(read):
+    same(read.values(tsv(LOGS[["s0"]] - 9))[0], LOGS[["s0"]] - 9)
+
+
+def test_the_order_of_rows_leaves_no_trace(read):
+    table = (2**LOGS).mask(LOGS % 1 < 0.1).rename(index=lambda gene: gene[:2] + "ab"[gene > "g3"])
+    first, *others = [read.values(tsv(table.sample(frac=1, random_state=i))) for i in range(3)]
+    assert all(values.equals(first[0]) and report == first[1] for values, report in others)
+
+
+def test_identical_and_outlying_samples_are_pointed_out(read):
+    assert "warnings" not in read.values(TSV)[1]
+    report = read.values(tsv(LOGS.assign(copy=LOGS.s1, odd=LOGS.s2.values[::-1])))[1]
+    assert (report["identical_samples"], report["outlying_samples"]) == (["copy"], ["odd"])
+
+
+@pytest.mark.parametrize(
+    "content, cause",
+    [
+        (TSV.replace("s5", "s1"), 'named "s1", in columns 3 and 7'),
+        (TSV.replace("\ts5", "\t"), "line 1, column 7: a column of numbers has no name"),
+        (TSV.replace("g07\t", "g07\t~"), 'line 9, column 2: "~'),
+        (TSV.replace("g07\t", "g07\t1\t"), "line 9: the row of"),
+        (TSV[:-20], "line 61: the row of"),
+        (TSV.replace("g07", '"g07').replace("g20", '"g20'), "line 9: a quotation mark"),
+        (gzip.compress(TSV.encode())[:-30], "cut short"),
+        (gzip.compress(TSV.encode())[:-8] + bytes(8), "damaged"),
+        ("", "no data"),
+        (HEADER, "no row has numbers"),
+        ("regulator\ttarget\tscore\tq\nA\tx\t1\t2\n", "looks like a network"),
+        ("sample\thours\na\t1\nb\t2.5\n", "looks like a sample table"),
+        (tsv((LOGS > 9).astype(int)), "network's matrix"),
+        ("\n<!DOCTYPE html>\n<p>Sign in", "web page"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(99), "Excel"),
+        (b"PK\3\4" + bytes(99), "zip archive"),
+        (RANDOM.bytes(5000), "binary"),
+        (">chr\nACGT\n", "FASTA"),
+        ('!Series_title\t"a"\n"ID_REF"\t"GSM1"\t"GSM2"\n', "supplementary files"),
+    ],
+    ids=lambda value: value if isinstance(value, str) and len(value) < 50 else "",
+)
+def test_a_refusal_names_its_cause(read, content, cause):
+    assert cause in read.refusal("expression", content)
+
+
+def test_a_file_past_a_limit_is_refused_under_a_small_cap_on_time(read, tmp_path):
+    sparse, rows, book = (tmp_path / name for name in ("sparse", "rows.gz", "book.xlsx"))
+    with sparse.open("wb") as file:
+        file.truncate(3 << 30)
+    rows.write_bytes(gzip.compress(TSV.encode()) + gzip.compress(BODY.encode() * 300) * 5000)
+    packed = bytearray(workbook(only=LOGS))
+    struct.pack_into("<I", packed, packed.rindex(b"PK\1\2") + 24, 3 << 30)
+    book.write_bytes(packed)
+    for path, limit in ((sparse, "file_bytes"), (rows, "100000 genes"), (book, "file_bytes")):
+        capped = ["prlimit", "--cpu=10", program.TRND, "read", "expression", path]
+        done = subprocess.run(capped, capture_output=True, text=True)
+        assert done.returncode == 2 and limit in done.stderr

@@ -1,0 +1,167 @@
+"""Networks, operons, annotations and genomes, in each layout."""
+import pytest
+
+SIGNED = [("A", "x", "+"), ("A", "y", "-"), ("B", "z", "+")]
+UNSIGNED = [(regulator, target, "?") for regulator, target, _ in SIGNED]
+
+NETWORKS = [
+    ("regulator\ttarget\tsign\nA\tx\t+\nA\ty\t-\nB\tz\t+\n", SIGNED),
+    ("Our links\n\nEffect;Target gene;TF\nActivation;x;A\nrepressor;y;A\nup;z;B\n", SIGNED),
+    (",regulator,gene_id,effect\n0,A,x,+\n1,A,y,−\n2,B,z,positive regulation\n", SIGNED),
+    ('"source" "target" "mor"\n"1" "A" "x" 1\n"2" "A" "y" -1\n"3" "B" "z" 1\n', SIGNED),
+    ("source,target,weight\nA,x,0.5\nA,y,-2\nB,z,1\n", SIGNED),
+    ("Gene1,Gene2,Type\nA,x,+\nA,y,-\nB,z,+\n", SIGNED),
+    ("#regulator\ttarget\tsign\nA\tx\t+\nA\ty\t-\nB\tz\t+\n", SIGNED),
+    ("A\tx\t+\nA\ty\t-\nB\tz\t+\n", SIGNED),
+    ("Faktor\tZiel\tWirkung\nA\tx\t1\nA\ty\t-1\nB\tz\t1\n", SIGNED),
+    ("A activates x\nA represses y\nB activates z\nC\n", SIGNED),
+    ("A\tB\nx\t1\t0\ny\t-1\t0\nz\t0\t1\n", SIGNED),
+    ("TF,x,y,z\nA,1,-1,0\nB,0,,1\n", SIGNED),
+    ("A x\nA y\nB z\n", UNSIGNED),
+    ("A\tx\t1\nA\ty\t1\nB\tz\t1\nB\tx\t0\n", UNSIGNED),
+    ("regulatoryGene,targetGene,weight\nA,x,0.5\nA,y,0.2\nB,z,0.1\n", UNSIGNED),
+    ("regulator\ttargets\nA\tx, y\nB\tz\n", UNSIGNED),
+    ("A\tpd\tx\ty\nB\tpd\tz\n", UNSIGNED),
+    ("A\tna\tx\ty\nB\tna\tz\n", UNSIGNED),
+    ("A\tits regulon\tx\ty\nB\thttp://example.org\tz\n", UNSIGNED),
+    ("gene,A,B\nx,1,0\ny,1,0\nz,0,1\n", UNSIGNED),
+]
+
+
+@pytest.mark.parametrize("text, links", NETWORKS)
+def test_each_layout_of_a_network(read, text, links):
+    assert read.rows("network", text, "regulator", "target", "sign") == links
+
+
+def test_odd_names_and_guarded_formulas_survive(read):
+    text = 'regulator,target,sign\n\'=cmd(),"g,02",+-\nA,NA,what\nA,g 01,+\nA,g 01,-\n'
+    table, report = read("network", text)
+    assert list(table.target) == ["g,02", "NA", "g 01", "g 01"]
+    assert table.regulator[0] == "'=cmd()"  # guarded once on the way out, not twice
+    assert list(table.sign) == ["+-", "?", "+", "-"]
+    assert (report["links"], report["rows"]) == (3, 4) and "what" in report["warnings"][0]
+
+
+def test_a_legend_names_the_columns(read):
+    text = (
+        "# Columns:\n#\t(1) Sigma Factor name\n#\t(2) Gene regulated by the Sigma Factor\n"
+        "#\t(3) Regulatory effect\n#\t(4) Evidence that supports it\n#\t(5) Evidence Type\n#\n"
+        "SigA, SigB\tx\tactivator\t[A, B]\tStrong\n"
+    )
+    rows = read.rows("network", text, "regulator", "target", "sign", "evidence", "kind")
+    assert rows == [(name, "x", "+", "strong", "sigma") for name in ("SigA", "SigB")]
+
+
+def test_letters_of_evidence_are_read_only_where_they_mean_it(read):
+    text = "tf\ttarget\t{}\nA\tx\tC\n"
+    assert read.rows("network", text.format("confidenceLevel"), "evidence") == [("confirmed",)]
+    assert read.rows("network", text.format("confidence"), "evidence") == [("unknown",)]
+
+
+def test_a_regulator_has_one_kind(read):
+    text = "regulator,gene_id,source\nA,x,paper\nA,y,db_sRNA\nB;C,x,paper\n"
+    rows = read.rows("network", text, "regulator", "kind", "regulator_genes")
+    assert rows == [("A", "srna", ""), ("A", "srna", ""), ("B;C", "factor", "B|C")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "operon\tgene\no\ta\no\tb\np\tc\n",
+        "o\ta\no\tb\np\tc\n",
+        "a\to\nb\to\nc\tp\n",
+        'Operon,Genes\no,"a, b"\np,c\n',
+        ",strand,gene_name,operon\na,+,x,o\nb,+,y,o\nc,-,z,p\nd,-,w,\n",
+        "# (1) Operon name\n# (2) Name/Blattner number of its genes\no\tx|a,y|b,\np\tc|,\n",
+    ],
+)
+def test_each_layout_of_operons(read, text):
+    assert read.rows("operons", text, "operon", "gene") == [("o", "a"), ("o", "b"), ("p", "c")]
+
+
+FEATURES = [
+    "c\t.\tgene\t1\t90\t.\t+\t.\tID=gene-t1;Name=one;locus_tag=t1;gene_synonym=uno,eins",
+    "c\t.\tCDS\t1\t90\t.\t+\t0\tParent=gene-t1;Name=NP_1;locus_tag=t1;product=a%2C b",
+    "c\t.\tCDS\t151\t200\t.\t+\t0\tID=x;locus_tag=t2;old_locus_tag=o2",
+    "c\t.\tpseudogene\t262\t300\t.\t+\t.\tlocus_tag=t3",
+    "c\t.\tpseudogene\t320\t400\t.\t+\t.\tlocus_tag=t3",
+    'c\t.\tgene\t401\t500\t.\t-\t.\tgene_id "t4"; gene_name "four";',
+    "d\t.\tgene\t501\t600\t.\t-\t.\tID=gene:t5",
+    "d\t.\trepeat_region\t1\t9\t.\t+\t.\tID=r",
+]
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_gff_in_any_order_gives_genes_and_operons(read, step):
+    text = "\n".join(FEATURES[::step]) + "\n##FASTA\n>c\nACGT\n"
+    columns = "id name synonyms contig start end strand product".split()
+    assert read.rows("annotation", text, *columns) == [
+        ("t1", "one", "eins|uno", "c", "1", "90", "1", "a, b"),
+        ("t2", "", "o2", "c", "151", "200", "1", ""),
+        ("t3", "", "", "c", "262", "400", "1", ""),
+        ("t4", "four", "", "c", "401", "500", "-1", ""),
+        ("t5", "", "", "d", "501", "600", "-1", ""),
+    ]
+    assert read.rows("operons", text, "operon") == [("t1-t2",)] * 2 + [("t3",), ("t4",), ("t5",)]
+
+
+def test_a_gene_table_under_a_row_of_groups(read):
+    text = ',,Place,,\nlocus_tag,gene,start,stop,strand\nt1,nanA,"1,200",10,reverse\nt2,NA,,99,+\n'
+    rows = read.rows("annotation", text, "id", "name", "start", "end", "strand")
+    assert rows == [("t1", "nanA", "10", "1200", "-1"), ("t2", "", "0", "0", "0")]
+
+
+def test_a_regulator_column_is_kept_only_where_genes_code_for_it(read):
+    table = "id\tname\tregulator\n" + "".join(f"t{i}\tn{i}\t{{}}\n" for i in range(12))
+    assert set(read("genes", table.format(*"AABCDEFGHIJK"))[0].codes_for) == set("ABCDEFGHIJK")
+    assert set(read("genes", table.format(*"A" * 12))[0].codes_for) == {""}
+
+
+@pytest.mark.parametrize(
+    "text, kind, first",
+    [
+        ("regulator\tgenes\tconditions\nAB\tb, a\theat;acid\n", "regulators", "AB a|b  acid|heat"),
+        ('"x"\n"A"\n"B"\n', "regulators", "A   "),
+        ("batch,Sample ID\nb1,s1\nb2,s2\nb2,s2\n", "samples", "s1 b1"),
+        ("TF\tsequence\nA\tacGTca\nB\t\n", "sites", "A acGTca "),
+        ("regulator\tsite\ttarget\nA\tacgt\tx\n", "sites", "A ACGT x"),
+    ],
+)
+def test_an_annotation_shows_its_kind(read, text, kind, first):
+    table, report = read("annotation", text)
+    assert (report["kind"], " ".join(table.iloc[0])) == (kind, first)
+
+
+def test_a_sample_table_from_r_or_with_its_own_word_for_samples(read):
+    assert read.rows("samples", '"dose"\n"s1"\t1\n"s2"\t2\n', "sample", "dose")[0] == ("s1", "1")
+    assert read.rows("samples", "tube\ttype\ns1\tarray\ns2\t\n", "tube") == [("s1",), ("s2",)]
+
+
+def test_a_genome(read):
+    rows = read.rows("genome", ">c one\r\nacgu\r\nRY N\r\n\r\n>d\r\nT", "contig", "bases")
+    assert rows == [("c", "ACGTNNN"), ("d", "T")]
+
+
+@pytest.mark.parametrize(
+    "kind, text, cause",
+    [
+        ("network", "gene\ta\tb\nx\t1.5\t2\ny\t3\t4\n", "looks like an expression table"),
+        ("network", ",x,y\nx,0,1\ny,0,0\n", "square"),
+        ("network", "3 4 2\n6 6 3\n11 6 1\n", "regulator and target"),
+        ("network", "regulator,target\nA,x\n,y\n", "line 3, column 1"),
+        ("network", "regulator,target\nA,x\nA,y\nB,g,02\n", "line 4, column 3"),
+        ("network", "operon\tgene\no\ta\n", "looks like a table of operons"),
+        ("operons", "regulator\ttarget\nA\tx\n", "looks like a network"),
+        ("annotation", "regulator\ttarget\nA\tx\n", "looks like a network"),
+        ("genes", "id,start,end\nt1,1,nine\n", '"nine" is no position'),
+        ("genes", FEATURES[0] + "\nc\t.\tgene\t1\n", "line 2"),
+        ("samples", "sample,batch\ns1,a\ns1,b\n", '"s1" stands twice'),
+        ("sites", "regulator,sequence\nA,ACGT\nA,ACQT\n", "line 3"),
+        ("genome", ">p\nMKLE\n", "protein"),
+        ("genome", ">c\nA\n>c\nC\n", "two contigs"),
+        ("genome", "ACGT\n", "not FASTA"),
+        ("model", "a\tb\nc\td\n", "field and value"),
+    ],
+)
+def test_a_refusal_names_its_cause(read, kind, text, cause):
+    assert cause in read.refusal(kind, text)
