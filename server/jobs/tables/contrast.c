@@ -4,6 +4,7 @@
 
 #include "core/base/order.h"
 #include "core/measure/significance.h"
+#include "server/jobs/tables/activities.h"
 
 static const double significant_q = 0.05;
 /* Without a comparison, an activity is supported if it varies by this many of its errors. */
@@ -31,6 +32,7 @@ static const trnd_column_t contrast_columns[] = {
      "Regulators with so nearly the same targets that the data cannot tell which of them changed."},
     {"p_replicates", TRND_REAL, "The p-value for a change larger than that between replicates."},
     {"p_targets", TRND_REAL, "The p-value for its targets changing more than other operons."},
+    {"own_genes", TRND_TEXT, "The names of the measured genes that code for the regulator."},
 };
 
 static const trnd_column_t target_columns[] = {
@@ -99,9 +101,8 @@ static bool is_supported(const trnd_contrast_t *contrast, size_t row)
     return sqrt(spread) > supported_errors * contrast->by_sample.errors[row];
 }
 
-/* A list, kept in `table`. */
-static const char *name_alike(const job_t *job, const trnd_contrast_t *contrast, size_t row,
-                              trnd_table_t *table)
+/* A list, from g_malloc. */
+static char *name_alike(const job_t *job, const trnd_contrast_t *contrast, size_t row)
 {
     const trnd_network_t *alike = &contrast->footprints.alike;
     GString *names = g_string_new(NULL);
@@ -113,9 +114,7 @@ static const char *name_alike(const job_t *job, const trnd_contrast_t *contrast,
                                                             : regulator_name(job, contrast, other));
         }
     }
-    const char *kept = trnd_names_keep(&table->texts, names->str);
-    g_string_free(names, TRUE);
-    return kept;
+    return g_string_free(names, FALSE);
 }
 
 /* Positive if the target moved as predicted, negative if against, and 0 if it did not count. */
@@ -154,14 +153,15 @@ static void add_contrast(job_t *job, const trnd_contrast_t *contrast, const uint
         const uint32_t regulator = contrast->footprints.regulator_of[*row];
         const trnd_footprint_t *footprint = &contrast->footprints.of[regulator];
         const trnd_verdict_t *verdict = &contrast->verdicts[*row];
-        const char *alike = name_alike(job, contrast, *row, table);
-        TRND_TABLE_ADD(table, {.text = regulator_name(job, contrast, *row)},
-                       {.real = verdict->score}, {.real = verdict->q},
-                       {.text = verdict_text(contrast, *row)}, {.real = verdict->change},
-                       {.real = verdict->error}, {.integer = (int64_t)footprint->targets},
-                       {.integer = (int64_t)footprint->operons},
-                       {.real = share_agreeing(job, contrast, regulator)}, {.text = alike},
-                       {.real = verdict->p_replicates}, {.real = verdict->p_targets});
+        g_autofree char *alike = name_alike(job, contrast, *row);
+        g_autofree char *own_genes = activities_own_genes(&job->study, regulator);
+        TRND_TABLE_ADD(
+            table, {.text = regulator_name(job, contrast, *row)}, {.real = verdict->score},
+            {.real = verdict->q}, {.text = verdict_text(contrast, *row)}, {.real = verdict->change},
+            {.real = verdict->error}, {.integer = (int64_t)footprint->targets},
+            {.integer = (int64_t)footprint->operons},
+            {.real = share_agreeing(job, contrast, regulator)}, {.text = alike},
+            {.real = verdict->p_replicates}, {.real = verdict->p_targets}, {.text = own_genes});
     }
 }
 
@@ -169,21 +169,14 @@ static void add_activities(job_t *job, const trnd_comparison_t *comparison,
                            const trnd_contrast_t *contrast, const uint32_t *rows, size_t count)
 {
     const trnd_matrix_t *activities = &contrast->by_sample.activities;
-    trnd_table_t *table = job_add_table(
-        job, "activities",
+    trnd_table_t *table = activities_add_table(
+        job,
         "How far each regulator moves a typical target in each sample, in log2 units from the "
         "control or, without one, from the mean; an active repressor is above 0 too.",
-        contrast_columns, 1);
-    for (size_t i = 0; i < activities->columns; i++) {
-        trnd_table_add_column(table, (trnd_column_t){job->study.samples[comparison->samples[i]],
-                                                     TRND_REAL, "The activity in this sample."});
-    }
-    trnd_cell_t *cell = trnd_table_extend(table, count);
-    for (const uint32_t *row = rows; cell != NULL && row < rows + count; row++) {
-        cell++->integer = trnd_names_add(&table->texts, regulator_name(job, contrast, *row));
-        for (size_t i = 0; i < activities->columns; i++) {
-            cell++->real = trnd_matrix_row(activities, *row)[i];
-        }
+        comparison->samples, activities->columns);
+    for (const uint32_t *row = rows; row < rows + count; row++) {
+        activities_add_row(table, regulator_name(job, contrast, *row),
+                           trnd_matrix_row(activities, *row));
     }
 }
 
@@ -256,7 +249,7 @@ static void add_regulators(job_t *job, const trnd_contrast_t *contrast)
     for (size_t regulator = 0; regulator < study->regulator_count; regulator++) {
         const uint32_t row = contrast->footprints.of[regulator].row;
         const bool scored = is_scored(contrast, row);
-        const char *alike = scored ? name_alike(job, contrast, row, table) : "";
+        g_autofree char *alike = scored ? name_alike(job, contrast, row) : NULL;
         TRND_TABLE_ADD(table, {.text = study->regulators[regulator].name},
                        {.text = scored ? "scored" : "skipped"},
                        {.text = explain(job, contrast, regulator)},
