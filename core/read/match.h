@@ -27,6 +27,7 @@ typedef struct {
 } trnd_locus_t;
 
 typedef struct trnd_match {
+    trnd_input_t joined; /* the two networks, if there are two */
     GArray *loci;
     trnd_aliases_t layers[TRND_LAYERS];
     trnd_names_t ambiguous; /* names that were left unmatched for that reason */

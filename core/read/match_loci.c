@@ -85,7 +85,6 @@ static void learn_pairs(trnd_match_t *match, trnd_layer_t layer, const trnd_tabl
 
 void trnd_loci_init(trnd_match_t *match, const trnd_study_inputs_t *inputs)
 {
-    match->loci = g_array_new(FALSE, FALSE, sizeof(trnd_locus_t));
     if (inputs->genes != NULL) {
         learn_annotation(match, &inputs->genes->table);
     }

@@ -51,11 +51,29 @@ void trnd_match_report_names(trnd_report_t *report, const char *key, const trnd_
     g_free(sorted);
 }
 
+static int join_networks(trnd_study_t *study, trnd_error_t *error)
+{
+    if (study->inputs.network == NULL) {
+        return TRND_FAIL_FIELD(error, "more_links",
+                               "`more_links` adds to `network`, so it needs one");
+    }
+    trnd_input_t *joined = &study->match->joined;
+    joined->kind = TRND_INPUT_NETWORK;
+    trnd_table_append(&joined->table, &study->inputs.network->table);
+    trnd_table_append(&joined->table, &study->inputs.more_links->table);
+    study->inputs.network = joined;
+    return trnd_table_check(&joined->table, error);
+}
+
 int trnd_study_match(trnd_study_t *study, const trnd_study_inputs_t *inputs, trnd_report_t *report,
                      trnd_error_t *error)
 {
     *study = (trnd_study_t){.inputs = *inputs, .match = g_new0(trnd_match_t, 1)};
-    int ret = trnd_match_genes(study, report, error);
+    study->match->loci = g_array_new(FALSE, FALSE, sizeof(trnd_locus_t));
+    int ret = inputs->more_links != NULL ? join_networks(study, error) : TRND_OK;
+    if (ret == TRND_OK) {
+        ret = trnd_match_genes(study, report, error);
+    }
     if (ret == TRND_OK) {
         ret = trnd_match_samples(study, report, error);
     }
@@ -90,6 +108,7 @@ void trnd_study_free(trnd_study_t *study)
         trnd_aliases_free(&match->samples);
         trnd_names_free(&match->ambiguous);
         trnd_names_free(&match->strings);
+        trnd_input_free(&match->joined);
         g_array_free(match->loci, TRUE);
         g_free(match);
     }

@@ -42,6 +42,8 @@ typedef struct {
 typedef struct {
     const trnd_input_t *expression;
     const trnd_input_t *network;
+    const trnd_input_t
+        *more_links; /* a second network, which the study's `network` then includes */
     const trnd_input_t *operons;
     const trnd_input_t *genes;
     const trnd_input_t *regulators;

@@ -1,10 +1,12 @@
 /* Each regulator binds as a dimer: its site is a word, a spacer, and the word's reverse complement,
  * so it reads the same on both strands. Planted copies are imperfect, and some targets lack one. */
 #include <gsl/gsl_randist.h>
+#include <string.h>
 
 #include "core/simulate/world.h"
 
 enum {
+    CODON = 3,
     HALF_SITE = 6,
     LONGEST_SPACER = 6,
     NEAREST_SITE = 30, /* bases before the first codon */
@@ -46,6 +48,15 @@ static void plant_sites(const trnd_world_t *world, size_t regulator, char *bases
     }
 }
 
+static void mark_genes(const trnd_world_t *world, const trnd_world_operon_t *operon, char *bases)
+{
+    for (uint32_t i = 0; i < operon->gene_count; i++) {
+        const trnd_world_gene_t *gene = &world->genes[operon->first_gene + i];
+        memcpy(bases + gene->start - 1, operon->strand > 0 ? "ATG" : "TTA", CODON);
+        memcpy(bases + gene->end - CODON, operon->strand > 0 ? "TAA" : "CAT", CODON);
+    }
+}
+
 GString *trnd_world_sequence(trnd_world_t *world)
 {
     const size_t length = (size_t)world->genome_length;
@@ -53,6 +64,9 @@ GString *trnd_world_sequence(trnd_world_t *world)
     trnd_random_restart(world->random, world->plan.seed, TRND_WORLD_SEQUENCE);
     for (size_t i = 0; i < length; i++) {
         bases[i] = BASES[gsl_rng_get(world->random) % 4];
+    }
+    for (size_t operon = 0; operon < world->operon_count; operon++) {
+        mark_genes(world, &world->operons[operon], bases);
     }
     /* The small regulons come last, so that the large ones do not overwrite their few sites. */
     for (size_t regulator = 0; regulator < world->plan.regulators; regulator++) {

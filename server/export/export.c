@@ -5,6 +5,7 @@
 
 #include "server/export/filter.h"
 #include "server/export/format.h"
+#include "server/jobs/fields.h"
 #include "server/jobs/params.h"
 
 enum {
@@ -82,7 +83,7 @@ static void choose_page(export_t *export, const json_t *query)
 {
     printer_t *printer = &export->printer;
     printer->total = filter_count(&export->filter);
-    printer->offset = (size_t)json_integer_value(json_object_get(query, "offset"));
+    printer->offset = json_get_count(query, "offset");
 
     const json_t *limit = json_object_get(query, "limit");
     const size_t unasked = g_str_equal(printer->format->extension, "json") ? JSON_PAGE : SIZE_MAX;
@@ -107,10 +108,9 @@ static int begin(export_t *export, const json_t *query, trnd_error_t *error)
 {
     table_reader_t *reader = &export->reader;
     printer_t *printer = &export->printer;
-    int ret = printer_init(printer, json_string_value(json_object_get(query, "format")),
-                           &reader->shape, error);
+    int ret = printer_init(printer, json_find_text(query, "format"), &reader->shape, error);
     if (ret == TRND_OK) {
-        ret = choose_order(export, json_string_value(json_object_get(query, "sort")), error);
+        ret = choose_order(export, json_find_text(query, "sort"), error);
     }
     if (ret != TRND_OK) {
         return ret;

@@ -10,6 +10,7 @@
 
 #include "core/motif/model.h"
 #include "server/export/table_file.h"
+#include "server/jobs/fields.h"
 #include "server/jobs/params.h"
 
 enum {
@@ -66,7 +67,7 @@ static int hash_file(const char *path, char hex[JOB_HASH_SIZE], trnd_error_t *er
 /* NULL for "auto". */
 static const char *option(const json_t *options, const char *name)
 {
-    const char *text = json_string_value(json_object_get(options, name));
+    const char *text = json_find_text(options, name);
     return params_find(input_params, name)->choices != NULL && g_strcmp0(text, "auto") == 0 ? NULL
                                                                                             : text;
 }

@@ -104,6 +104,7 @@ static trnd_study_inputs_t study_inputs(const job_t *job)
     trnd_study_inputs_t inputs = {
         .expression = job_input(job, "expression"),
         .network = job_input(job, "network"),
+        .more_links = job_input(job, "more_links"),
         .operons = job_input(job, "operons"),
         .genes = job_input(job, "genes"),
         .regulators = job_input(job, "regulators"),

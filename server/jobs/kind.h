@@ -41,7 +41,7 @@ typedef struct {
  * go with it, so that all kinds describe them alike. */
 enum {
     JOB_EXPRESSION = 1 << 0, /* also `samples`, `centre_batches` and `average_replicates` */
-    JOB_NETWORK = 1 << 1,    /* also `evidence` and `regulator_kinds` */
+    JOB_NETWORK = 1 << 1,    /* also `more_links`, `evidence` and `regulator_kinds` */
     JOB_OPERONS = 1 << 2,
     JOB_GENES = 1 << 3, /* also `regulators` */
     JOB_GENOME = 1 << 4,

@@ -66,7 +66,7 @@ class Bench:
 
     def organism(
         self, genes: int = 4279, samples: int = 466, regulators: int = 160
-    ) -> dict[str, Path]:
+    ) -> dict[str, Any]:
         """A simulated organism's expression, network and operons, as parameters of a job."""
         out = self.folder / f"organism-{genes}-{samples}-{regulators}"
         if not out.exists():

@@ -2,6 +2,7 @@
 #include "server/cli/command.h"
 #include "server/cli/source.h"
 #include "server/export/export.h"
+#include "server/jobs/fields.h"
 #include "server/jobs/json.h"
 #include "server/jobs/params.h"
 
@@ -33,7 +34,7 @@ static int show(trnd_input_kind_t kind, const char *path, json_t *options, trnd_
     trnd_input_t input;
     char sha256[JOB_HASH_SIZE];
     json_t *read_options = source_take_options(options);
-    const char *out = json_string_value(json_object_get(options, "out"));
+    const char *out = json_find_text(options, "out");
     int ret = source_read(&input, path, kind, read_options, sha256, error);
     if (ret == TRND_OK && out != NULL) {
         ret = write_table(&input, out, error);

@@ -5,6 +5,7 @@
 #include "server/cli/output.h"
 #include "server/cli/source.h"
 #include "server/export/format.h"
+#include "server/jobs/fields.h"
 #include "server/jobs/job.h"
 #include "server/jobs/json.h"
 
@@ -184,7 +185,7 @@ static int run_kind(const job_kind_t *kind, const json_t *options, trnd_error_t 
     json_object_del(params, "export");
     run_t run = {
         .read_options = source_take_options(params),
-        .folder = json_string_value(json_object_get(options, "out")),
+        .folder = json_find_text(options, "out"),
         .exports = json_object_get(options, "export"),
     };
     int ret = job_init(&run.job, kind->name, params);

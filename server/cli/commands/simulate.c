@@ -2,6 +2,7 @@
 #include "core/simulate/organism.h"
 #include "server/cli/command.h"
 #include "server/cli/output.h"
+#include "server/jobs/fields.h"
 
 enum {
     GENES_A_REGULATOR = 25
@@ -32,20 +33,19 @@ static const command_syntax_t syntax = {
     .params = params,
 };
 
-static trnd_organism_plan_t make_plan(json_t *options)
+static trnd_organism_plan_t make_plan(const json_t *options)
 {
-    json_int_t genes, samples, changed, seed;
-    json_int_t regulators = 0;
-    trnd_organism_plan_t plan;
-    json_unpack(options, "{sI sI s?I sI sI sF sF}", "genes", &genes, "samples", &samples,
-                "regulators", &regulators, "changed", &changed, "seed", &seed, "known", &plan.known,
-                "density", &plan.density);
-    plan.genes = (size_t)genes;
-    plan.samples = (size_t)samples;
-    plan.regulators = regulators > 0 ? (size_t)regulators : MAX(plan.genes / GENES_A_REGULATOR, 2);
-    plan.changed = (size_t)changed;
-    plan.seed = (uint64_t)seed;
-    return plan;
+    const size_t genes = json_get_count(options, "genes");
+    const size_t regulators = json_get_count(options, "regulators");
+    return (trnd_organism_plan_t){
+        .genes = genes,
+        .samples = json_get_count(options, "samples"),
+        .regulators = regulators > 0 ? regulators : MAX(genes / GENES_A_REGULATOR, 2),
+        .changed = json_get_count(options, "changed"),
+        .density = json_number_value(json_object_get(options, "density")),
+        .known = json_number_value(json_object_get(options, "known")),
+        .seed = json_get_count(options, "seed"),
+    };
 }
 
 static int write_organism(const trnd_organism_t *organism, const char *folder, trnd_error_t *error)
@@ -73,7 +73,7 @@ static int run(int argc, char **argv, trnd_error_t *error)
     if (ret != TRND_OK) {
         return ret;
     }
-    const char *folder = json_string_value(json_object_get(options, "out"));
+    const char *folder = json_find_text(options, "out");
     const trnd_organism_plan_t plan = make_plan(options);
     trnd_organism_t organism;
     ret = trnd_organism_init(&organism, &plan, error);
