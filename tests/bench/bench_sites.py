@@ -40,7 +40,7 @@ def write_promoters(path: Path, files: dict[str, Path], targets: set[str]) -> No
 def search(bench: Bench, usual: dict[str, Path], large: dict[str, Path]) -> None:
     sites = bench.folder / "known_sites.tsv"
     write_sites(sites)
-    ours = bench.run("sites", sites=sites, **sequence_of(usual))
+    ours = bench.run("sites", "", sites=sites, **sequence_of(usual))
     work = "sites: a matrix against 4,279 promoters, from the files"
     if importlib.util.find_spec("Bio") is None:
         bench.skip(work, "needs python3-biopython")
@@ -48,7 +48,7 @@ def search(bench: Bench, usual: dict[str, Path], large: dict[str, Path]) -> None
         files = [*sequence_of(usual).values(), sites, bench.folder / "peer.tsv"]
         theirs = command_cost([sys.executable, PEER, *files]).cpu_seconds
         bench.compare(work, ours.cpu_seconds, "Biopython", theirs, 2, megabytes=ours.megabytes)
-    scaled = bench.run("sites", sites=sites, **sequence_of(large))
+    scaled = bench.run("sites", "", sites=sites, **sequence_of(large))
     work = "sites: the same, ten times the genes"
     bench.compare(
         work,
