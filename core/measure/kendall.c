@@ -22,7 +22,7 @@ enum {
     FAN_BITS = 4,
     FAN = 1 << FAN_BITS,
     ROWS_PER_TASK = 16,
-    PAIRS_PER_TASK = 512,
+    PAIRS_PER_TASK = 1024,
     /* Where the bitwise way stops winning. */
     BITWISE_MOST_SAMPLES = 1024,
     BITWISE_MOST_BYTES = 32 << 20,
@@ -200,7 +200,17 @@ TRND_INLINE int64_t score_counting(const row_t *x, const row_t *y, size_t sample
 
 TRND_INLINE void score_pairs(const kendall_t *kendall, size_t first, size_t end, tree_t tree)
 {
+    /* Pairs tend to come by their first row. Taken by their second, the few first rows of a task
+     * stay in the cache and every other row is fetched once. */
+    float seconds[PAIRS_PER_TASK] = {0};
+    uint64_t scratch[2 * PAIRS_PER_TASK];
+    uint32_t order[PAIRS_PER_TASK];
     for (size_t i = first; i < end; i++) {
+        seconds[i - first] = (float)kendall->pairs[i].second;
+    }
+    trnd_order_rising(seconds, end - first, scratch, order);
+    for (size_t turn = 0; turn < end - first; turn++) {
+        const size_t i = first + order[turn];
         const row_t *x = &kendall->rows[kendall->pairs[i].first];
         const row_t *y = &kendall->rows[kendall->pairs[i].second];
         const int64_t score = kendall->words > 0

@@ -4,7 +4,7 @@
  * The loss has a slight penalty on the weights. It hardly moves a cross-validation, but the top of
  * a scan is made of extreme inputs, where an unpenalised fit says something else for every seed.
  *
- * The loops run across examples and never sum over them; BLAS does that. So they vectorise without
+ * The loops run across examples and never sum over them, so they vectorise without
  * changing a bit of the result.
  */
 #include "core/motif/perceptron.h"
@@ -14,6 +14,8 @@
 #include <lapacke.h>
 #include <math.h>
 #include <string.h>
+
+#include "core/motif/gram.h"
 
 enum {
     MOST_STEPS = 100,
@@ -209,8 +211,12 @@ static bool step(trainer_t *trainer)
     memcpy(gradient, trainer->now.weights, sizeof gradient);
     cblas_sgemv(CblasRowMajor, CblasNoTrans, size, count, 1, slopes->values, (int)slopes->columns,
                 trainer->errors, 1, trainer->decay, gradient, 1);
-    cblas_ssyrk(CblasColMajor, CblasLower, CblasTrans, size, count, 1, slopes->values,
-                (int)slopes->columns, 0, trainer->curvature, size);
+    /* The padding must add nothing. */
+    for (size_t row = 0; row < slopes->rows; row++) {
+        memset(trnd_matrix_row(slopes, row) + count, 0,
+               (slopes->columns - (size_t)count) * sizeof(float));
+    }
+    trnd_gram(slopes, trainer->level, trainer->curvature);
 
     while (trainer->damping < MOST_DAMPING) {
         float change[TRND_MOST_WEIGHTS];

@@ -26,7 +26,7 @@ static void list_pairs(const trnd_sweeps_t *sweeps, trnd_pair_t *next)
     }
     for (size_t i = 0; i < sweeps->operon_count; i++) {
         for (size_t a = 0; a < sweeps->regulator_count; a++) {
-            *next++ = (trnd_pair_t){operon_of[sweeps->regulators[a]], sweeps->operons[i]};
+            *next++ = (trnd_pair_t){sweeps->operons[i], operon_of[sweeps->regulators[a]]};
         }
     }
     for (size_t i = 0; i < sweeps->sweep_count; i++) {

@@ -1,6 +1,7 @@
 /* Shuffling is the switching method of mfinder (Milo et al. 2002): two links exchange their targets
  * unless that would repeat a link or make a self-link. A refused switch counts as a step, which is
- * what makes all the networks that switches can reach equally likely. */
+ * what makes all the networks that switches can reach equally likely. Each link in turn picks a
+ * random partner, so that none is left out by chance. */
 #include "core/motif/wiring.h"
 
 #include <string.h>
@@ -8,7 +9,7 @@
 #include "core/base/random.h"
 
 enum {
-    SWITCHES_PER_LINK = 10
+    PASSES = 6 /* over the links, in which each is offered about twice as many switches */
 };
 
 static size_t words_for(size_t regulators)
@@ -49,27 +50,32 @@ size_t trnd_wiring_memory(size_t regulators, size_t nodes, size_t links)
     return nodes * words_for(regulators) * sizeof(uint64_t) + links * sizeof(uint32_t);
 }
 
+static void try_switch(const trnd_wiring_t *wiring, size_t i, size_t j)
+{
+    const uint32_t a = wiring->network->links[i].regulator;
+    const uint32_t b = wiring->network->links[j].regulator;
+    const uint32_t y = wiring->targets[i];
+    const uint32_t z = wiring->targets[j];
+    /* A branch here would be mispredicted for every third switch. */
+    const bool refused = (a == z) | (b == y) | trnd_set_has(trnd_wiring_regulators(wiring, z), a) |
+                         trnd_set_has(trnd_wiring_regulators(wiring, y), b);
+    toggle(wiring, a, y, !refused);
+    toggle(wiring, b, z, !refused);
+    toggle(wiring, a, z, !refused);
+    toggle(wiring, b, y, !refused);
+    const uint32_t change = (y ^ z) * !refused;
+    wiring->targets[i] = y ^ change;
+    wiring->targets[j] = z ^ change;
+}
+
 void trnd_wiring_shuffle(trnd_wiring_t *wiring, uint64_t seed)
 {
     restore(wiring);
-    const trnd_link_t *links = wiring->network->links;
+    const trnd_wiring_t own = *wiring; /* which the compiler can see that no switch changes */
     const uint64_t count = wiring->network->link_count;
-    for (uint64_t step = 0; step < SWITCHES_PER_LINK * count; step++) {
-        const uint64_t draw = trnd_random_mix(seed, step);
-        const size_t i = (draw >> 32) * count >> 32;
-        const size_t j = (draw & UINT32_MAX) * count >> 32;
-        const uint32_t a = links[i].regulator;
-        const uint32_t b = links[j].regulator;
-        const uint32_t y = wiring->targets[i];
-        const uint32_t z = wiring->targets[j];
-        /* A branch here would be mispredicted for every third switch. */
-        const bool refused =
-            (a == z) | (b == y) | trnd_wiring_has(wiring, a, z) | trnd_wiring_has(wiring, b, y);
-        toggle(wiring, a, y, !refused);
-        toggle(wiring, b, z, !refused);
-        toggle(wiring, a, z, !refused);
-        toggle(wiring, b, y, !refused);
-        wiring->targets[i] = refused ? y : z;
-        wiring->targets[j] = refused ? z : y;
+    for (uint64_t pass = 0; pass < PASSES; pass++) {
+        for (size_t i = 0; i < count; i++) {
+            try_switch(&own, i, (trnd_random_mix(seed, pass * count + i) >> 32) * count >> 32);
+        }
     }
 }
