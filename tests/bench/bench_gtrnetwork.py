@@ -24,7 +24,7 @@ def table(path: Path, **how: Any) -> pd.DataFrame:
 
 
 def reconstruct(bench: Bench, files: dict[str, Path], method: str = "E-A-C", **more: Any) -> Cost:
-    return bench.run("reconstruct", method=method, **files, **more)
+    return bench.run("reconstruct", method=method, **{**files, **more})
 
 
 def apmi_seconds(cost: Cost) -> float:
@@ -44,7 +44,11 @@ def beside_aracne(bench: Bench, files: dict[str, Path], usual: Cost) -> None:
     """Both sides score the same pairs: each regulator's own gene with every gene."""
     own = reconstruct(bench, files, "N-A-C")
     own_avx2 = reconstruct(bench, files, "N-A-C", cpu="avx2")
-    words = [os.environ["PLAIN_APMI"], bench.folder / "out/activities.tsv", files["expression"]]
+    words = [
+        Path(os.environ["PLAIN_APMI"]),
+        bench.folder / "out/activities.tsv",
+        files["expression"],
+    ]
     plain = float(subprocess.run(words, check=True, capture_output=True).stdout)
     bench.compare("APMI with ranking", apmi_seconds(own), "its plain twin, checked equal", plain)
     if "ARACNE3" not in os.environ:

@@ -1,6 +1,5 @@
 #include "tests/unit/plain_apmi.h"
 
-#include <glib.h>
 #include <math.h>
 
 #include "core/base/random.h"
@@ -58,12 +57,12 @@ static double cell_information(side_t x, side_t y, uint32_t *samples, size_t cou
     return sum;
 }
 
-static uint32_t *rank_rows(const trnd_matrix_t *values, uint64_t seed)
+static uint32_t *rank_rows(const trnd_matrix_t *values, uint64_t seed, trnd_arena_t *arena)
 {
     const size_t count = values->columns;
-    uint32_t *ranks = g_new(uint32_t, values->rows * count);
-    g_autofree uint64_t *scratch = g_new(uint64_t, 2 * count);
-    g_autofree uint32_t *order = g_new(uint32_t, count);
+    uint32_t *ranks = TRND_NEW(arena, uint32_t, values->rows * count);
+    uint64_t *scratch = TRND_NEW(arena, uint64_t, 2 * count);
+    uint32_t *order = TRND_NEW(arena, uint32_t, count);
     for (size_t row = 0; row < values->rows; row++) {
         trnd_rank_order(trnd_matrix_row(values, row), count, trnd_random_mix(seed, row), scratch,
                         order);
@@ -77,10 +76,11 @@ static uint32_t *rank_rows(const trnd_matrix_t *values, uint64_t seed)
 void plain_apmi(const trnd_matrix_t *left, const trnd_matrix_t *right, uint64_t seed,
                 trnd_matrix_t *information)
 {
+    trnd_arena_t arena = {0};
     const uint32_t count = (uint32_t)left->columns;
-    g_autofree uint32_t *x = rank_rows(left, trnd_random_mix(seed, 0));
-    g_autofree uint32_t *y = rank_rows(right, trnd_random_mix(seed, 1));
-    g_autofree uint32_t *samples = g_new(uint32_t, count);
+    uint32_t *x = rank_rows(left, trnd_random_mix(seed, 0), &arena);
+    uint32_t *y = rank_rows(right, trnd_random_mix(seed, 1), &arena);
+    uint32_t *samples = TRND_NEW(&arena, uint32_t, count);
     for (uint32_t i = 0; i < count; i++) {
         samples[i] = i;
     }
@@ -91,4 +91,5 @@ void plain_apmi(const trnd_matrix_t *left, const trnd_matrix_t *right, uint64_t 
                                         (side_t){y + j * count, 0, count}, samples, count, count);
         }
     }
+    trnd_arena_free(&arena);
 }

@@ -1,5 +1,6 @@
 #include "server/jobs/tables/listing.h"
 
+#include "server/jobs/tables/activities.h"
 #include "server/jobs/tables/question.h"
 
 enum {
@@ -24,11 +25,11 @@ size_t listing_memory(const job_t *job, size_t links)
 int listing_init(listing_t *listing, job_t *job, trnd_scores_t scores)
 {
     *listing = (listing_t){.job = job, .scores = scores};
-    const int ret = question_narrow(job, &listing->scores);
-    if (ret != TRND_OK) {
-        return ret;
-    }
-    return trnd_regulon_patterns(&job->study, &listing->arena, &listing->patterns, &job->context);
+    listing->new_links = TRND_NEW(&listing->arena, int64_t, job->study.regulator_count);
+    listing->gene_texts = TRND_NEW(&listing->arena, uint32_t, job->study.gene_count);
+    const int ret =
+        trnd_regulon_patterns(&job->study, &listing->arena, &listing->patterns, &job->context);
+    return ret == TRND_OK ? question_narrow(job, &listing->scores) : ret;
 }
 
 int listing_test(listing_t *listing, const trnd_matrix_t *unfitted)
@@ -133,6 +134,7 @@ void listing_add_links(listing_t *listing, const char *score_help, const trnd_co
         fill(method, place, values + first_count);
         trnd_table_add_row(table, values, first_count + column_count);
         known_count += known != NULL;
+        listing->new_links[link->regulator] += known == NULL;
     }
     report_pairs(listing, known_count);
 }
@@ -143,19 +145,11 @@ static void add_activities(const listing_t *listing, const trnd_matrix_t *activi
                            const char *help)
 {
     const trnd_study_t *study = &listing->job->study;
-    trnd_table_t *table = job_add_table(listing->job, "activities", help, &regulator_column, 1);
-    for (size_t i = 0; i < activities->columns; i++) {
-        trnd_table_add_column(
-            table, (trnd_column_t){study->samples[i], TRND_REAL, "The activity in this sample."});
-    }
+    trnd_table_t *table = activities_add_table(listing->job, help, NULL, activities->columns);
     for (size_t r = 0; r < study->regulator_count; r++) {
         const uint32_t row = listing->scores.row_of[r];
-        trnd_cell_t *cells = row != TRND_NONE ? trnd_table_extend(table, 1) : NULL;
-        if (cells != NULL) {
-            cells[0].integer = trnd_names_add(&table->texts, study->regulators[r].name);
-            for (size_t i = 0; i < activities->columns; i++) {
-                cells[1 + i].real = trnd_matrix_row(activities, row)[i];
-            }
+        if (row != TRND_NONE) {
+            activities_add_row(table, study->regulators[r].name, trnd_matrix_row(activities, row));
         }
     }
 }
@@ -189,13 +183,6 @@ static void add_regulators(const listing_t *listing, listing_reason_fn *reason, 
     };
     job_t *job = listing->job;
     const trnd_study_t *study = &job->study;
-    g_autofree int64_t *new_links = g_new0(int64_t, study->regulator_count);
-    for (size_t i = 0; i < listing->list.count; i++) {
-        const trnd_prediction_t *link = &listing->list.links[i];
-        new_links[link->regulator] +=
-            trnd_network_find(&study->network, link->regulator, link->target) == NULL;
-    }
-
     trnd_table_t *table = job_add_table(job, "regulators", "Every regulator, used or left out.",
                                         columns, G_N_ELEMENTS(columns));
     size_t used_count = 0;
@@ -212,7 +199,7 @@ static void add_regulators(const listing_t *listing, listing_reason_fn *reason, 
             {.text = why},
             {.integer = (int64_t)regulator->listed_targets},
             {.integer = (int64_t)trnd_regulon_size(&study->network, r)},
-            {.integer = new_links[r]},
+            {.integer = listing->new_links[r]},
             {.real = coherence},
             {.boolean = p < COHERENT},
             {.text = genes},
@@ -249,7 +236,7 @@ static void add_scores(const listing_t *listing)
     const trnd_study_t *study = &listing->job->study;
     trnd_table_t *table = job_add_table(listing->job, "scores", "Every pair that was tested.",
                                         columns, G_N_ELEMENTS(columns));
-    g_autofree uint32_t *gene_texts = g_new(uint32_t, study->gene_count);
+    uint32_t *gene_texts = listing->gene_texts;
     for (size_t gene = 0; gene < study->gene_count; gene++) {
         gene_texts[gene] = trnd_names_add(&table->texts, study->genes[gene].id);
     }

@@ -20,7 +20,10 @@ typedef struct {
     trnd_scores_t scores;
     trnd_shortlist_t list;
     trnd_support_t *support; /* for each link of the list */
+
     trnd_regulon_patterns_t patterns;
+    int64_t *new_links;   /* by regulator */
+    uint32_t *gene_texts; /* by gene, within the table of scores */
     trnd_arena_t arena;
 } listing_t;
 
