@@ -24,7 +24,8 @@ def table(path: Path, **how: Any) -> pd.DataFrame:
 
 
 def reconstruct(bench: Bench, files: dict[str, Path], method: str = "E-A-C", **more: Any) -> Cost:
-    return bench.run("reconstruct", method=method, **{**files, **more})
+    more.update(files)
+    return bench.run("reconstruct", method=method, **more)
 
 
 def apmi_seconds(cost: Cost) -> float:

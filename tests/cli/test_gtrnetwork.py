@@ -203,3 +203,20 @@ def test_neither_threads_nor_vectors_nor_row_order_change_a_result(run, organism
     second = run("reconstruct", env={"TRND_CPU": "portable"}, method=method, threads=3, **files)
     for table in ("links", "activities", "regulators", "strengths"):
         assert first.path(table).read_bytes() == second.path(table).read_bytes()
+
+
+@pytest.mark.parametrize("method", ["E-A-C", "P-C-C", "S-C-C", "N-A-C"])
+@pytest.mark.parametrize("odd", ["one link", "copied genes", "one regulon of all", "two patterns"])
+def test_degenerate_inputs_give_finite_scores(reconstruct, tiny, method, odd):
+    if odd == "one link":
+        tiny.links = tiny.links[:1]
+    elif odd == "copied genes":
+        tiny.expression.iloc[:] = tiny.expression.iloc[0].values
+    elif odd == "one regulon of all":
+        tiny.links += [("tfA", gene, "+") for gene in tiny.expression.index]
+    else:
+        tiny.expression.iloc[:] = np.tile(tiny.expression.values[:, :2], 12)
+    result = reconstruct(method, size=20, all_pairs=True)
+    assert len(result["links"]) == 20
+    assert np.isfinite(result["scores"].score).all()
+    assert np.isfinite(result["activities"].iloc[:, 1:].values).all()

@@ -136,7 +136,7 @@ def test_scores_follow_from_the_activities(run, tiny, method):
     assert np.allclose(scores[tiny.expression.index], expected, atol=1e-3)
 
 
-@pytest.mark.parametrize("method, least", [("E-A-C", 5), ("E-C-C", 8)])
+@pytest.mark.parametrize("method, least", [("E-A-C", 6), ("E-C-C", 8)])
 def test_the_papers_fur_targets_are_found_in_data_that_it_never_saw(run, data, method, least):
     links = run(
         "reconstruct",

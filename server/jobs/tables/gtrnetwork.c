@@ -7,6 +7,7 @@
 enum {
     PAPERS_SIZE = 600,
     LARGEST_USUAL_SIZE = 10000,
+    SIZE_PER_NAME = 100,
     LINKS_PER_TASK = 256,
     LINKS_PER_OPERON = 4, /* a generous guess at how the operon step multiplies a list */
 };
@@ -20,12 +21,15 @@ typedef struct {
     trnd_arena_t arena;
 } reconstruction_t;
 
-/* Unless told, it looks at as many links as are known. */
+/* Unless told, it looks at as many links as are known, or at a few for each name in a question. */
 static size_t list_size(const job_t *job)
 {
-    const size_t known = job->study.network.link_count;
-    return job_has(job, "size") ? job_count(job, "size")
-                                : CLAMP(known, PAPERS_SIZE, LARGEST_USUAL_SIZE);
+    if (job_has(job, "size")) {
+        return job_count(job, "size");
+    }
+    const size_t names = MAX(job_list_size(job, "of_regulators"), job_list_size(job, "of_targets"));
+    const size_t usual = CLAMP(job->study.network.link_count, PAPERS_SIZE, LARGEST_USUAL_SIZE);
+    return names > 0 ? MIN(names * SIZE_PER_NAME, usual) : usual;
 }
 
 size_t gtrnetwork_memory(const job_t *job)

@@ -154,16 +154,6 @@ static void add_activities(const listing_t *listing, const trnd_matrix_t *activi
     }
 }
 
-static char *own_gene_names(const trnd_study_t *study, const trnd_regulator_t *regulator)
-{
-    GString *names = g_string_new(NULL);
-    for (size_t i = 0; i < regulator->gene_count; i++) {
-        g_string_append_printf(names, "%s%s", i == 0 ? "" : TRND_LIST_SEPARATOR,
-                               study->genes[regulator->genes[i]].name);
-    }
-    return g_string_free(names, FALSE);
-}
-
 static void add_regulators(const listing_t *listing, listing_reason_fn *reason, void *method)
 {
     const trnd_column_t columns[] = {
@@ -190,7 +180,7 @@ static void add_regulators(const listing_t *listing, listing_reason_fn *reason, 
         const trnd_regulator_t *regulator = &study->regulators[r];
         const bool used = listing->scores.row_of[r] != TRND_NONE;
         g_autofree char *why = used ? NULL : reason(method, r);
-        g_autofree char *genes = own_gene_names(study, regulator);
+        g_autofree char *genes = activities_own_genes(study, r);
         double p;
         const double coherence = trnd_regulon_coherence(study, &listing->patterns, r, &p);
         const trnd_value_t row[] = {
