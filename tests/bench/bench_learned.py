@@ -50,7 +50,7 @@ def measure(bench: Bench) -> None:
     shapes = {
         "ten times the genes": bench.organism(genes=42790),
         "ten times the samples": bench.organism(samples=4660),
-        "1,500 regulators": bench.organism(regulators=1500),
+        "1,400 regulators": bench.organism(regulators=1400),
     }
     costs = {name: bench.run("reconstruct", "", **files) for name, files in shapes.items()}
     for name, cost in costs.items():
