@@ -55,6 +55,7 @@ int trnd_ranker_new(const trnd_study_t *study, trnd_arena_t *arena, const trnd_r
     trnd_ranker_t made = {
         .study = study,
         .means = trnd_matrix_new(arena, study->operon_count, study->sample_count),
+        .log_lengths = TRND_NEW(arena, float, study->operon_count),
         .cohesion = TRND_NEW(arena, float, study->gene_count),
     };
     float *rest = TRND_NEW(arena, float, study->sample_count);
@@ -62,6 +63,9 @@ int trnd_ranker_new(const trnd_study_t *study, trnd_arena_t *arena, const trnd_r
     int ret = trnd_arena_check(arena, &context->error);
     if (ret == TRND_OK) {
         trnd_study_operon_means(study, &made.means);
+        for (size_t operon = 0; operon < study->operon_count; operon++) {
+            made.log_lengths[operon] = logf((float)study->operons[operon].gene_count);
+        }
         measure_cohesion(&made, rest);
         ret = find_coding_operons(&made, arena, &context->error);
     }

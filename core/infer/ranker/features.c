@@ -70,13 +70,10 @@ int trnd_features_init(trnd_features_t *features, const trnd_ranker_t *ranker,
                                  &features->network, &context->error);
     }
     if (ret == TRND_OK) {
-        ret = trnd_network_reverse(&features->network, arena, &features->reversed, &context->error);
+        ret = trnd_partners_init(&features->partners, &features->network, arena, &context->error);
     }
     if (ret != TRND_OK) {
         return ret;
-    }
-    for (size_t operon = 0; operon < study->operon_count; operon++) {
-        features->regulated += trnd_regulon_size(&features->reversed, operon) > 0;
     }
     fill_signs(features);
     ret = predict(features, arena, context);
@@ -96,7 +93,7 @@ trnd_sheet_t *trnd_sheets_new(const trnd_features_t *features, size_t count, trn
             .values = trnd_matrix_new(arena, TRND_FEATURES, network->target_count),
             .others = TRND_NEW(arena, float, network->target_count),
             .log_odds = TRND_NEW(arena, float, network->target_count),
-            .overlaps = TRND_NEW(arena, float, network->regulator_count),
+            .scratch = TRND_NEW(arena, float, MAX(network->regulator_count, network->target_count)),
         };
     }
     return sheets;
@@ -112,12 +109,6 @@ static float *feature(const trnd_sheet_t *sheet, trnd_feature_t which)
     return trnd_matrix_row(&sheet->values, which);
 }
 
-/* asinh, which is the identity near 0 and a logarithm far from it; libm's is thrice as slow. */
-static float squash(float x)
-{
-    return copysignf(logf(fabsf(x) + sqrtf(x * x + 1)), x);
-}
-
 /* 0 for a regulon of one operon in 200. */
 static float regulon_share(size_t targets, size_t operons)
 {
@@ -130,12 +121,12 @@ static void fill_sizes(const trnd_features_t *features, size_t regulator, trnd_s
     const size_t size = trnd_regulon_size(&features->network, regulator);
     const float share = regulon_share(size, study->operon_count);
     for (size_t operon = 0; operon < study->operon_count; operon++) {
-        const size_t genes = study->operons[operon].gene_count;
+        const float length = features->ranker->log_lengths[operon];
         sheet->others[operon] = (float)size;
         feature(sheet, TRND_FEATURE_CONSTANT)[operon] = 1;
         feature(sheet, TRND_FEATURE_REGULON_SHARE)[operon] = share;
-        feature(sheet, TRND_FEATURE_OPERON_LENGTH)[operon] = genes > 1 ? logf((float)genes) : 0;
-        feature(sheet, TRND_FEATURE_SEVERAL_GENES)[operon] = genes > 1;
+        feature(sheet, TRND_FEATURE_OPERON_LENGTH)[operon] = length;
+        feature(sheet, TRND_FEATURE_SEVERAL_GENES)[operon] = length > 0;
     }
     for (size_t i = 0; i < size; i++) {
         const uint32_t operon = trnd_regulon(&features->network, regulator)[i].target;
@@ -151,20 +142,24 @@ static void fill_regressions(const trnd_features_t *features, size_t regulator, 
     const size_t count = sheet->values.columns;
     const float *kernel = trnd_matrix_row(&features->kernel, regulator);
     const float *linear = trnd_matrix_row(&features->linear, regulator);
-    for (size_t operon = 0; operon < count; operon++) {
-        const float share = sheet->others[operon] / (float)count;
-        const float spread = sqrtf(MAX(sheet->others[operon], 0.5F) / (float)count);
-        const float excess = kernel[operon] - share * smoothers->kernel.sums[operon];
-        const float kernel_z =
-            squash(excess / (spread * smoothers->kernel.lengths[operon] + 1e-6F));
-        const float linear_z =
-            squash(fabsf(linear[operon]) / (spread * smoothers->linear.lengths[operon] + 1e-6F));
-        feature(sheet, TRND_FEATURE_KERNEL)[operon] = squash(20 * (share + MAX(excess, 0)));
-        feature(sheet, TRND_FEATURE_KERNEL_Z)[operon] = MAX(kernel_z, 0);
-        feature(sheet, TRND_FEATURE_KERNEL_EXCESS)[operon] = MAX(kernel_z - 2, 0);
-        feature(sheet, TRND_FEATURE_LINEAR_Z)[operon] = linear_z;
-        feature(sheet, TRND_FEATURE_OPPOSED)[operon] =
-            1.4F * MAX(-kernel_z, 0) * MAX(linear_z - 1, 0);
+    const float *others = sheet->others;
+    const float *sums = smoothers->kernel.sums;
+    const float *kernel_lengths = smoothers->kernel.lengths;
+    const float *linear_lengths = smoothers->linear.lengths;
+    float *values = sheet->values.values;
+    const float each = 1 / (float)count;
+#pragma omp simd
+    for (size_t i = 0; i < count; i++) {
+        const float share = others[i] * each;
+        const float excess = kernel[i] - share * sums[i];
+        const float kernel_z = trnd_regression_z(excess, kernel_lengths[i], share);
+        const float linear_z = fabsf(trnd_regression_z(linear[i], linear_lengths[i], share));
+        values[TRND_FEATURE_KERNEL * count + i] = trnd_squash(20 * (share + trnd_hinge(excess)));
+        values[TRND_FEATURE_KERNEL_Z * count + i] = trnd_hinge(kernel_z);
+        values[TRND_FEATURE_KERNEL_EXCESS * count + i] = trnd_hinge(kernel_z - 2);
+        values[TRND_FEATURE_LINEAR_Z * count + i] = linear_z;
+        values[TRND_FEATURE_OPPOSED * count + i] =
+            1.4F * trnd_hinge(-kernel_z) * trnd_hinge(linear_z - 1);
     }
 }
 
@@ -220,39 +215,6 @@ static void fill_places(const trnd_features_t *features, size_t regulator, trnd_
     }
 }
 
-/* The share of its other regulators' targets that this regulator also has, against the share that
- * it has of all regulated operons. As a ratio, it does not grow with the number of regulators. */
-static void fill_partners(const trnd_features_t *features, size_t regulator, trnd_sheet_t *sheet)
-{
-    const trnd_network_t *network = &features->network;
-    const trnd_network_t *reversed = &features->reversed;
-    const size_t size = trnd_regulon_size(network, regulator);
-    memset(sheet->overlaps, 0, network->regulator_count * sizeof(float));
-    for (size_t i = 0; i < size; i++) {
-        const uint32_t operon = trnd_regulon(network, regulator)[i].target;
-        for (size_t j = 0; j < trnd_regulon_size(reversed, operon); j++) {
-            sheet->overlaps[trnd_regulon(reversed, operon)[j].target] += 1;
-        }
-    }
-    for (size_t operon = 0; operon < network->target_count; operon++) {
-        const float known = (float)size - sheet->others[operon];
-        float observed = 0;
-        float possible = 0;
-        for (size_t j = 0; j < trnd_regulon_size(reversed, operon); j++) {
-            const uint32_t partner = trnd_regulon(reversed, operon)[j].target;
-            const float targets = (float)trnd_regulon_size(network, partner);
-            const float weight = partner == regulator ? 0 : 1 / (targets + 1);
-            observed += weight * (sheet->overlaps[partner] - known);
-            possible += weight * (targets - 1);
-        }
-        if (possible > 0) {
-            const float expected = possible * sheet->others[operon] / (float)features->regulated;
-            feature(sheet, TRND_FEATURE_PARTNERS)[operon] =
-                logf((observed + 0.05F) / (expected + 0.05F));
-        }
-    }
-}
-
 void trnd_features_fill(const trnd_features_t *features, size_t regulator, trnd_sheet_t *sheet)
 {
     const size_t bytes = sheet->values.columns * sizeof(float);
@@ -261,7 +223,8 @@ void trnd_features_fill(const trnd_features_t *features, size_t regulator, trnd_
     fill_regressions(features, regulator, sheet);
     fill_own_likeness(features, regulator, sheet);
     fill_places(features, regulator, sheet);
-    fill_partners(features, regulator, sheet);
+    trnd_partners_lift(&features->partners, regulator, sheet->scratch,
+                       feature(sheet, TRND_FEATURE_PARTNERS));
     for (size_t i = 0; features->ranker->promoters != NULL && i < TRND_PROMOTER_FEATURES; i++) {
         memcpy(trnd_matrix_row(&sheet->values, TRND_FEATURE_PROMOTER + i),
                trnd_matrix_row(&features->promoters.features[i], regulator), bytes);

@@ -6,6 +6,8 @@
 #ifndef TRND_INFER_RANKER_FEATURES_H
 #define TRND_INFER_RANKER_FEATURES_H
 
+#include "core/infer/ranker/curves.h"
+#include "core/infer/ranker/partners.h"
 #include "core/infer/ranker/prepared.h"
 
 /* Each is scaled so that a weight of 1 would be a large one. */
@@ -42,10 +44,9 @@ typedef enum {
  * an arena owns the arrays. */
 typedef struct {
     const trnd_ranker_t *ranker;
-    trnd_network_t network;  /* over operons */
-    trnd_network_t reversed; /* that, turned round */
-    size_t regulated;        /* how many operons have a regulator */
-    float *signs;            /* by link: its sign, or a weaker guess from its regulator's others */
+    trnd_network_t network; /* over operons */
+    trnd_partners_t partners;
+    float *signs; /* by link: its sign, or a weaker guess from its regulator's others */
 
     /* Regulators by operons. */
     trnd_matrix_t kernel;
@@ -64,7 +65,7 @@ typedef struct {
     trnd_matrix_t values; /* features by operons */
     float *others;        /* by operon: how many known targets the regulator has besides it */
     float *log_odds;      /* by operon: for the model to fill */
-    float *overlaps;      /* by regulator */
+    float *scratch;
 } trnd_sheet_t;
 
 /* One for each of `count` threads. Check the arena before use. */
@@ -75,5 +76,12 @@ void trnd_features_fill(const trnd_features_t *features, size_t regulator, trnd_
 
 /* A regulon's size on the features' scale: 0 for a dozen operons. */
 float trnd_regulon_scale(float targets);
+
+/* A smoother's prediction in units of its spread over random regulons that have `share` of the
+ * operons, squashed. `length` is the smoother's for that operon. */
+static inline float trnd_regression_z(float prediction, float length, float share)
+{
+    return trnd_squash(prediction / (sqrtf(share + 1e-6F) * length + 1e-6F));
+}
 
 #endif

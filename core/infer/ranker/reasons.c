@@ -21,13 +21,14 @@ static int8_t predict_sign(const explaining_t *explaining, const trnd_sheet_t *s
 {
     const trnd_features_t *features = &explaining->ranking->features;
     const trnd_smoothers_t *smoothers = &features->ranker->smoothers;
-    const float spread = sqrtf(MAX(sheet->others[operon], 0.5F) / (float)sheet->values.columns);
-    const float kernel = trnd_matrix_row(&explaining->signed_kernel, regulator)[operon] /
-                         (spread * smoothers->kernel.lengths[operon] + 1e-6F);
-    const float linear = trnd_matrix_row(&features->linear, regulator)[operon] /
-                         (spread * smoothers->linear.lengths[operon] + 1e-6F);
+    const float share = sheet->others[operon] / (float)sheet->values.columns;
+    const float kernel =
+        trnd_regression_z(trnd_matrix_row(&explaining->signed_kernel, regulator)[operon],
+                          smoothers->kernel.lengths[operon], share);
+    const float linear = trnd_regression_z(trnd_matrix_row(&features->linear, regulator)[operon],
+                                           smoothers->linear.lengths[operon], share);
     const bool own = trnd_network_find(&features->ranker->coding, regulator, operon) != NULL;
-    return asinhf(kernel) + 0.3F * asinhf(linear) < (own ? 1.5F : 0) ? -1 : 1;
+    return kernel + 0.3F * linear < (own ? 1.5F : 0) ? -1 : 1;
 }
 
 static bool has_known_sign(const trnd_network_t *network, size_t regulator)
@@ -147,7 +148,7 @@ static int explain_regulator(void *shared, size_t regulator, size_t worker, trnd
             known != NULL && !trnd_network_find(ranking->network, regulator, link->target);
         if (known != NULL && known->sign != 0) {
             link->sign = known->sign;
-        } else if (signs_known) {
+        } else if (signs_known && sheet->others[operon] > 0) {
             link->sign = predict_sign(explaining, sheet, regulator, operon);
         }
     }

@@ -32,9 +32,8 @@ static float coverage_term(const trnd_share_t *share, size_t regulator, const tr
 
 static void fill_gene_terms(const trnd_ranker_t *ranker, size_t gene, float *terms)
 {
-    const trnd_study_t *study = ranker->study;
     terms[CONSTANT] = 1;
-    terms[LENGTH] = logf((float)study->operons[study->operon_of[gene]].gene_count) - 1;
+    terms[LENGTH] = ranker->log_lengths[ranker->study->operon_of[gene]] - 1;
     terms[COHESION] = 3 * (ranker->cohesion[gene] - 0.7F);
 }
 

@@ -7,7 +7,9 @@
 #include "server/jobs/tables/listing.h"
 
 enum {
-    LONGEST_DEFAULT_LIST = 20000,
+    /* A default list has at most this many links, and so many more for each known one. */
+    ROOM_FOR_LINKS = 10000,
+    ROOM_PER_KNOWN_LINK = 3,
     FEWEST_ANSWERS = 20, /* discoveries to list for a question, whether or not they pass */
 };
 
@@ -19,6 +21,7 @@ typedef struct {
     trnd_standing_t standing;
     trnd_activities_t activities;
     listing_t listing;
+    bool cut_short;         /* the default list had no room for all that passes */
     trnd_reason_t *reasons; /* for each link of the list */
     GString *text;          /* of the cell being made */
     trnd_arena_t arena;
@@ -26,7 +29,9 @@ typedef struct {
 
 static size_t longest_list(const job_t *job)
 {
-    return job_has(job, "size") ? job_count(job, "size") : LONGEST_DEFAULT_LIST;
+    return job_has(job, "size")
+               ? job_count(job, "size")
+               : ROOM_FOR_LINKS + ROOM_PER_KNOWN_LINK * job->study.network.link_count;
 }
 
 size_t learned_memory(const job_t *job)
@@ -104,6 +109,9 @@ static void cut_list(learning_t *work)
         job_list_size(work->job, "of_regulators") + job_list_size(work->job, "of_targets") > 0;
     const size_t fewest = asked && work->signal.verdict != TRND_SIGNAL_ABSENT ? FEWEST_ANSWERS : 0;
     trnd_shortlist_t *list = &work->listing.list;
+    work->cut_short = list->count == longest_list(work->job) &&
+                      work->signal.verdict != TRND_SIGNAL_ABSENT &&
+                      list->links[list->count - 1].score >= work->ranking.cutoff;
     size_t kept = 0;
     size_t discoveries = 0;
     for (size_t place = 0; place < list->count; place++) {
@@ -260,9 +268,11 @@ static void report_ranking(const learning_t *work)
         trnd_report_note(report, "With no `operons`, the operon mates of known targets count as "
                                  "discoveries, and flatter recall and enrichment.");
     }
-    if (!job_has(work->job, "size") && passing == LONGEST_DEFAULT_LIST) {
-        trnd_report_note(report, "The list stops at %d links; `size` can ask for more.",
-                         LONGEST_DEFAULT_LIST);
+    if (work->cut_short) {
+        trnd_report_note(
+            report,
+            "The list stops at %zu links, before the evidence does; `size` can ask for more.",
+            list->count);
     }
     report_signal(work);
 }
