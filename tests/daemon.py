@@ -8,11 +8,15 @@
 """
 import http.client
 import json
+import os
 import re
 import signal
 import socket
+import sqlite3
 import subprocess
 import threading
+import time
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Callable, Optional, Sequence
@@ -30,6 +34,22 @@ COLLECTIONS = {
     "model": "models",
 }
 PATIENCE = 120  # seconds
+
+
+def until(find: Callable[[], Any], seconds: float = PATIENCE) -> Any:
+    """Waits for `find` to return something true, and returns that."""
+    deadline = time.monotonic() + seconds
+    while not (found := find()):
+        assert time.monotonic() < deadline, "it did not happen in time"
+        time.sleep(0.005)
+    return found
+
+
+def is_running(pid: int) -> bool:
+    try:
+        return ") Z " not in Path(f"/proc/{pid}/stat").read_text()
+    except OSError:
+        return False
 
 
 @dataclass
@@ -154,6 +174,7 @@ class Daemon:
 
     def start(self, **settings: Any) -> None:
         self.settings.update(settings)
+        self.data = self.settings["data"]
         self.config.write_text("".join(f"{k} = {v}\n" for k, v in self.settings.items()))
         words = [*self.command, "serve", "--config", self.config]
         process = subprocess.Popen(
@@ -200,4 +221,21 @@ class Daemon:
         return [int(pid) for each in lists for pid in each.read_text().split()]
 
     def scratch_files(self) -> list[Path]:
-        return sorted(self.data.glob("*/**/*"))
+        return [
+            Path(folder, name)
+            for top in self.data.glob("trnd-*")
+            for folder, folders, files in os.walk(top)
+            for name in folders + files
+        ]
+
+    def stall(self, job: int) -> int:
+        """Freezes the admin's one running job, so that it holds its worker at no cost."""
+        idle = (None, "starting")
+        until(lambda: (self.api.get(f"/jobs/{job}")["progress"] or {}).get("stage") not in idle)
+        (child,) = self.children()
+        os.kill(child, signal.SIGSTOP)
+        return job
+
+    def sql(self, statement: str) -> list[Any]:
+        with closing(sqlite3.connect(self.data / "trnd.db", isolation_level=None)) as database:
+            return database.execute(statement).fetchall()

@@ -106,7 +106,10 @@ int daemon_cancel(const daemon_t *daemon, item_ref_t job, trnd_error_t *error)
 
 int daemon_delete(const daemon_t *daemon, item_ref_t item, trnd_error_t *error)
 {
-    const int ret = item_delete(daemon->store, item, error);
+    int ret = item_delete(daemon->store, item, error);
+    if (ret == TRND_ERR_DISK_FULL) {
+        ret = item_delete(daemon->store, item, error);
+    }
     if (ret == TRND_OK) {
         drop_job(daemon, item.id); /* no job shares an id with an input */
         blobs_sweep(daemon->store);

@@ -117,6 +117,10 @@ static int fill(settings_t *settings, json_t *values, trnd_error_t *error)
     if (options != NULL && !g_shell_parse_argv(options, NULL, &settings->slurm_options, NULL)) {
         return TRND_FAIL_FIELD(error, "slurm_options", "`slurm_options` has an unclosed quote");
     }
+    if (settings->url != NULL && !g_regex_match_simple("^https?://.+/$", settings->url, 0, 0)) {
+        return TRND_FAIL_FIELD(error, "url",
+                               "`url` must start with https:// or http://, and end with /");
+    }
     if (settings->job_folder != NULL && !g_path_is_absolute(settings->job_folder)) {
         return TRND_FAIL_FIELD(error, "job_folder", "`job_folder` must start with /");
     }

@@ -117,16 +117,27 @@ json_t *problem_of(const trnd_error_t *error)
     return problem;
 }
 
-void reply_problem(request_t *request, unsigned status)
+static void reply_document(request_t *request, json_t *problem)
 {
-    json_t *problem = problem_of(&request->error);
-    if (status != 0) {
-        json_object_update_new(problem, json_pack("{si ss}", "status", status, "title",
-                                                  MHD_get_reason_phrase_for(status)));
-    }
-    status = (unsigned)json_get_integer(problem, "status");
+    const unsigned status = (unsigned)json_get_integer(problem, "status");
     reply_text(request, status, "application/problem+json", text_of(problem));
-    if (status == MHD_HTTP_UNAUTHORIZED) {
+}
+
+void reply_problem(request_t *request)
+{
+    reply_document(request, problem_of(&request->error));
+    if (request->status == MHD_HTTP_UNAUTHORIZED) {
         reply_header(request, MHD_HTTP_HEADER_WWW_AUTHENTICATE, "Bearer");
     }
+}
+
+void reply_refusal(request_t *request, unsigned status, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_vsnprintf(request->error.message, sizeof request->error.message, format, arguments);
+    va_end(arguments);
+    reply_document(request,
+                   json_pack("{ss si ss ss}", "type", "about:blank", "status", status, "title",
+                             MHD_get_reason_phrase_for(status), "detail", request->error.message));
 }

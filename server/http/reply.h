@@ -25,7 +25,10 @@ void reply_header(request_t *request, const char *name, const char *value);
 /* The problem document (RFC 9457) for an error. */
 json_t *problem_of(const trnd_error_t *error);
 
-/* Replies with request->error, under its usual status or, unless that is 0, under `status`. */
-void reply_problem(request_t *request, unsigned status);
+/* Replies with that of request->error. */
+void reply_problem(request_t *request);
+
+/* For a refusal that is a matter of HTTP alone, and so has no code of ours. */
+void reply_refusal(request_t *request, unsigned status, const char *format, ...) TRND_PRINTF(3);
 
 #endif

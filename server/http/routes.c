@@ -112,10 +112,9 @@ int route_find(request_t *request, const char *method)
         }
     }
     if (allowed[0] != '\0') {
-        const int ret = TRND_FAIL(&request->error, TRND_ERR_USAGE, "this path takes %s", allowed);
-        reply_problem(request, MHD_HTTP_METHOD_NOT_ALLOWED);
+        reply_refusal(request, MHD_HTTP_METHOD_NOT_ALLOWED, "this path takes %s", allowed);
         reply_header(request, MHD_HTTP_HEADER_ALLOW, allowed);
-        return ret;
+        return TRND_ERR_USAGE;
     }
     if (g_str_equal(method, "GET") && !g_str_has_prefix(request->path, API "/") &&
         matches(&page_route, request)) {

@@ -24,6 +24,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 
 #include "server/http/admit.h"
 #include "server/http/assets.h"
@@ -94,8 +95,7 @@ static void unpark(void *argument)
 
 static void refuse_as_stopping(request_t *request)
 {
-    (void)TRND_FAIL(&request->error, TRND_ERR_SYSTEM, "trnd is stopping: try again shortly");
-    reply_problem(request, MHD_HTTP_SERVICE_UNAVAILABLE);
+    reply_refusal(request, MHD_HTTP_SERVICE_UNAVAILABLE, "trnd is stopping: try again shortly");
 }
 
 static void handle(exchange_t *exchange)
@@ -107,7 +107,7 @@ static void handle(exchange_t *exchange)
     if (exchange->server->stopping) {
         refuse_as_stopping(request);
     } else {
-        reply_problem(request, 0);
+        reply_problem(request);
     }
 }
 
@@ -176,14 +176,27 @@ static enum MHD_Result send_reply(const request_t *request)
 
 /* The library's calls */
 
+/* The library misses a hang-up that comes together with the last bytes, and would keep the upload's
+ * file until the connection timed out. Shutting a side that is shut already only wakes it again. */
+static void notice_hang_up(const request_t *request)
+{
+    const int socket =
+        MHD_get_connection_info(request->connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+    char byte;
+    if (request->intake.spool != NULL && recv(socket, &byte, 1, MSG_PEEK | MSG_DONTWAIT) == 0) {
+        shutdown(socket, SHUT_RD);
+    }
+}
+
 static enum MHD_Result on_head(exchange_t *exchange, const char *method)
 {
     request_t *request = &exchange->request;
     if (admit_head(request, method) == TRND_OK) {
+        notice_hang_up(request);
         return MHD_YES;
     }
     if (request->status == 0) {
-        reply_problem(request, 0);
+        reply_problem(request);
     }
     const bool at_once = request_header(request, MHD_HTTP_HEADER_EXPECT) != NULL ||
                          admit_declared_size(request) > MOST_DISCARDED_BYTES;
@@ -193,16 +206,22 @@ static enum MHD_Result on_head(exchange_t *exchange, const char *method)
 static enum MHD_Result on_piece(exchange_t *exchange, const char *bytes, size_t size)
 {
     request_t *request = &exchange->request;
+    /* The library times only silence, which a client that drips its body never keeps. */
+    const size_t seconds = (size_t)(g_get_monotonic_time() - request->arrived) / G_USEC_PER_SEC;
+    const size_t allowed = request->daemon->settings->upload_seconds;
     if (request->status != 0) {
         exchange->discarded += size;
+    } else if (seconds >= allowed) {
+        reply_refusal(request, MHD_HTTP_REQUEST_TIMEOUT,
+                      "the body took over %zu s to arrive (upload_seconds)", allowed);
     } else if (admit_piece(request, bytes, size) != TRND_OK) {
-        intake_free(&request->intake);
-        reply_problem(request, 0);
+        reply_problem(request);
     }
-    /* The library times only silence, which a client that drips its body never keeps. */
-    const int64_t seconds = (g_get_monotonic_time() - request->arrived) / G_USEC_PER_SEC;
-    const bool too_slow = (size_t)seconds >= request->daemon->settings->upload_seconds;
-    return too_slow || exchange->discarded > MOST_DISCARDED_BYTES ? MHD_NO : MHD_YES;
+    if (request->status != 0) {
+        intake_free(&request->intake);
+    }
+    notice_hang_up(request);
+    return seconds < 2 * allowed && exchange->discarded <= MOST_DISCARDED_BYTES ? MHD_YES : MHD_NO;
 }
 
 /* Called for the head, for each piece of the body, at its end, and after each unparking. */

@@ -7,7 +7,7 @@
 #include "server/system/log.h"
 
 enum {
-    CHUNKS_TO_A_BATCH = 256
+    CHUNKS_TO_A_BATCH = 128
 };
 
 static void write_batch(txn_t *txn, int64_t blob, uint64_t first, uint64_t end, FILE *file)
@@ -107,39 +107,37 @@ void blobs_recover(store_t *store)
     sweep_after(&txn);
 }
 
-/* Returns whether there was any garbage. */
-static bool sweep_batch(txn_t *txn)
+/* Sets `*found` to whether there was any garbage. */
+static int sweep_batch(store_t *store, bool *found, trnd_error_t *error)
 {
+    txn_t txn = store_write_lazily(store, error);
     /* From the end, where freeing a page is likeliest to need no other moved into its place. */
     const int64_t blob =
-        txn_integer(txn, SQL("SELECT max(id) FROM blobs WHERE item IS NULL AND NOT draft"));
-    if (blob == 0) {
-        return false;
-    }
+        txn_integer(&txn, SQL("SELECT max(id) FROM blobs WHERE item IS NULL AND NOT draft"));
     const int64_t freed =
-        txn_run(txn, SQL("DELETE FROM chunks WHERE id IN (SELECT id FROM chunks "
-                         "WHERE id >= ? AND id < ? ORDER BY id DESC LIMIT ?)",
-                         {sql_integer(chunk_id(blob, 0)), sql_integer(chunk_id(blob + 1, 0)),
-                          sql_integer(CHUNKS_TO_A_BATCH)}));
+        txn_run(&txn, SQL("DELETE FROM chunks WHERE id IN (SELECT id FROM chunks "
+                          "WHERE id >= ? AND id < ? ORDER BY id DESC LIMIT ?)",
+                          {sql_integer(chunk_id(blob, 0)), sql_integer(chunk_id(blob + 1, 0)),
+                           sql_integer(CHUNKS_TO_A_BATCH)}));
     if (freed < CHUNKS_TO_A_BATCH) {
-        txn_run(txn, SQL("DELETE FROM blobs WHERE id = ?", {sql_integer(blob)}));
+        txn_run(&txn, SQL("DELETE FROM blobs WHERE id = ?", {sql_integer(blob)}));
     }
-    return true;
+    *found = blob != 0;
+    return store_end(&txn);
 }
 
 void blobs_sweep(store_t *store)
 {
     trnd_error_t error;
-    size_t batches = 0;
-    for (bool more = true; more; batches += more) {
-        txn_t txn = store_write_lazily(store, &error);
-        more = sweep_batch(&txn);
-        if (store_end(&txn) != TRND_OK) {
-            log_error("sweep.put_off", &error);
-            break;
+    int ret = TRND_OK;
+    for (bool found = true; ret == TRND_OK && found;) {
+        ret = sweep_batch(store, &found, &error);
+        if (ret == TRND_ERR_DISK_FULL) {
+            ret = sweep_batch(store, &found, &error);
         }
     }
-    if (batches > 0) {
-        store_shrink(store);
+    if (ret != TRND_OK) {
+        log_error("sweep.put_off", &error);
     }
+    store_shrink(store);
 }

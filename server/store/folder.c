@@ -13,7 +13,8 @@ enum {
 };
 
 enum {
-    SPARE_BYTES = 32 << 20
+    SPARE_BYTES = 32 << 20,
+    RESERVE_BYTES = 4 << 20, /* held as unused space of the lock file */
 };
 
 static struct flock lock_of(int byte, short type)
@@ -103,7 +104,16 @@ int data_folder_check_room(const data_folder_t *folder, uint64_t bytes, trnd_err
                          "the server's disk is full, and nothing was stored: delete what you no "
                          "longer need, or tell the admin");
     }
+    struct stat status;
+    if (fstat(folder->locks, &status) == 0 && status.st_blocks * S_BLKSIZE < RESERVE_BYTES) {
+        fallocate(folder->locks, FALLOC_FL_KEEP_SIZE, 0, RESERVE_BYTES);
+    }
     return TRND_OK;
+}
+
+void data_folder_release_reserve(const data_folder_t *folder)
+{
+    G_GNUC_UNUSED const int failed = ftruncate(folder->locks, 0);
 }
 
 void data_folder_close(data_folder_t *folder)

@@ -35,6 +35,10 @@ void data_folder_stop_writing(const data_folder_t *folder);
 TRND_MUST_USE int data_folder_check_room(const data_folder_t *folder, uint64_t bytes,
                                          trnd_error_t *error);
 
+/* Against a disk that something else fills, a few megabytes of it are held whenever there is room.
+ * This lets them go. */
+void data_folder_release_reserve(const data_folder_t *folder);
+
 void data_folder_close(data_folder_t *folder);
 
 #endif

@@ -43,9 +43,9 @@ void item_require_room(txn_t *txn, item_new_t item, int64_t bytes)
         txn, SQL("SELECT sum(bytes) FROM items WHERE owner = ?", {sql_integer(item.owner)}));
     if (bytes > item.quota - used) {
         TXN_REFUSE(txn, TRND_ERR_QUOTA,
-                   "you store %" PRId64 " MiB, and this would pass your storage quota of %" PRId64
-                   " MiB (quota_mb): delete inputs or jobs that you no longer need",
-                   used >> 20, item.quota >> 20);
+                   "you store %.1f MiB, and this would pass your storage quota of %.0f MiB "
+                   "(quota_mb): delete inputs or jobs that you no longer need",
+                   (double)used / (1 << 20), (double)item.quota / (1 << 20));
     }
 }
 

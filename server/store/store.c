@@ -142,6 +142,10 @@ int store_end(txn_t *txn)
     txn_finish(txn);
     if (txn->connection == store->writer) {
         end_turn(store);
+        if (txn->ret == TRND_ERR_DISK_FULL) {
+            data_folder_release_reserve(&store->folder);
+            store_shrink(store);
+        }
     } else if (txn->connection != NULL) {
         pthread_mutex_lock(&store->lock);
         g_ptr_array_add(store->idle_readers, txn->connection);

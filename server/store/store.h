@@ -29,7 +29,8 @@ txn_t store_write(store_t *store, trnd_error_t *error);
 /* Does not wait for the disk. For what nobody is promised until a store_write that follows. */
 txn_t store_write_lazily(store_t *store, trnd_error_t *error);
 
-/* Commits, or after a failure rolls back, and returns the first failure. */
+/* Commits, or after a failure rolls back, and returns the first failure. A write that finds the
+ * disk full makes a little room, so one that deletes is worth a second try. */
 TRND_MUST_USE int store_end(txn_t *txn);
 
 /* As store_end, and hands over `json` in `*result` only if all went well. */

@@ -59,7 +59,7 @@ static void confine(void *argument)
         _exit(EXIT_FAILURE);
     }
     setpgid(0, 0);
-    setpriority(PRIO_PROCESS, 0, NICENESS);
+    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + NICENESS);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     if (confinement->address_space > 0) {
         const rlim_t bytes = confinement->address_space;

@@ -54,7 +54,7 @@ static int write_preview(const char *folder, const trnd_input_t *input, trnd_err
     input_as_table(input, &table);
     int ret = trnd_table_check(&table, error);
     if (ret == TRND_OK) {
-        ret = task_write_table(path_in(folder, INPUT_TABLE).text, &table, false, error);
+        ret = task_write_table(path_in(folder, INPUT_TABLE).text, &table, true, error);
     }
     trnd_table_free(&table);
     return ret;

@@ -1,0 +1,198 @@
+import http.client
+import os
+import signal
+import socket
+import subprocess
+import threading
+import time
+from pathlib import Path
+
+import pytest
+
+import program
+from daemon import Client, is_running, until
+
+
+def start_upload(daemon, length, *headers):
+    """A socket on which the head of an upload has been sent."""
+    connection = daemon.connect()
+    connection.connect()
+    lines = ["POST /api/v1/networks HTTP/1.1", "Host: x", f"Content-Length: {length}", *headers]
+    lines += [f"Authorization: Bearer {daemon.api.token}", "", ""]
+    connection.sock.sendall("\r\n".join(lines).encode())
+    return connection.sock
+
+
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGTERM])
+def test_an_interrupted_job_runs_again_however_often(daemon, api, endless, how):
+    job = api.submit("motifs", **{**endless, "random_networks": 2000})
+    for _ in range(3):
+        daemon.stall(job)
+        (child,) = daemon.children()
+        with start_upload(daemon, 1000):
+            until(lambda: any(path.name == "original" for path in daemon.scratch_files()))
+            daemon.stop(how)
+        until(lambda: not is_running(child))
+        daemon.start()
+    assert api.wait(job)["tables"]
+    until(lambda: daemon.scratch_files() == [])
+    assert api.get("/networks")["total"] == 1
+
+
+def test_stopping_answers_those_who_wait(daemon, api, endless):
+    job = daemon.stall(api.submit("motifs", **endless))
+    waiting = daemon.connect()
+    waiting.request(
+        "GET", f"/api/v1/jobs/{job}?wait=300", headers={"Authorization": f"Bearer {api.token}"}
+    )
+    api.get(f"/jobs/{job}", wait=0.2)
+    daemon.stop()
+    assert waiting.getresponse().status == 200
+    assert daemon.scratch_files() == []
+
+
+def test_drafts_that_a_kill_left_are_freed(daemon, api, files):
+    kept = api.upload("networks", files["network"])
+    daemon.kill()
+    daemon.sql("INSERT INTO blobs (id, name, bytes) VALUES (99, 'original', 8000)")
+    daemon.sql("INSERT INTO chunks VALUES (99 << 24, zeroblob(8000))")
+    daemon.start()
+    assert daemon.sql("SELECT sum(length(data)) FROM chunks") == [(kept["bytes"],)]
+
+
+def test_a_job_that_keeps_crashing_fails_with_its_cause(daemon, api, endless, files):
+    job = api.submit("motifs", **endless)
+    crashed = set()
+    for _ in range(3):
+        (child,) = until(lambda: set(daemon.children()) - crashed)
+        os.kill(child, signal.SIGKILL)
+        crashed.add(child)
+    detail = api.wait(job, "failed")["error"]["detail"]
+    assert "3 times" in detail and "signal 9" in detail
+    api.run("motifs", network=files["network"])
+
+
+def test_a_job_past_its_time_fails_alone(serve, endless, files):
+    daemon = serve(job_seconds=1)
+    job = daemon.stall(daemon.api.submit("motifs", **endless))
+    daemon.api.run("motifs", network=files["network"], random_networks=0)
+    assert "job_seconds" in daemon.api.wait(job, "failed")["error"]["detail"]
+    assert daemon.children() == []
+
+
+def test_a_job_past_its_memory_is_refused_or_stopped(daemon, api, endless):
+    params = api.stored(**endless)
+    job = api.submit("motifs", **params)
+    daemon.stop()
+    daemon.start(job_memory_mb=2)
+    assert "job_memory_mb" in api.wait(job, "failed")["error"]["detail"]
+    refusal = api.refused(413, "POST", "/jobs", {"kind": "motifs", "params": params})
+    assert "memory" in refusal["detail"]
+
+
+def test_children_get_no_secrets_and_no_descriptors(monkeypatch, serve, endless):
+    monkeypatch.setenv("SOME_PASSWORD", "hunter2")
+    daemon = serve()
+    daemon.stall(daemon.api.submit("motifs", **endless))
+    (child,) = daemon.children()
+    assert b"hunter2" not in Path(f"/proc/{child}/environ").read_bytes()
+    opened = " ".join(os.readlink(each) for each in Path(f"/proc/{child}/fd").iterdir())
+    assert "socket" not in opened and "trnd.db" not in opened
+
+
+def test_a_second_daemon_is_refused(daemon, api, tmp_path):
+    second = program.trnd("serve", "--data", daemon.data, "--listen", "127.0.0.1:0", check=False)
+    assert second.returncode == 1 and f"process {daemon.process.pid}" in second.stderr
+    address = daemon.url.split("/")[2]
+    third = program.trnd("serve", "--data", tmp_path / "other", "--listen", address, check=False)
+    assert third.returncode == 1 and "in use" in third.stderr
+    assert api.post("/networks", b"tfA\tg1\n")["rows"] == 1
+
+
+def test_a_vanished_client_leaves_nothing(daemon, api):
+    for _ in range(10):
+        with start_upload(daemon, 1000) as upload:
+            until(daemon.scratch_files)
+            upload.sendall(b"tfA\tg1\n")
+        until(lambda: daemon.scratch_files() == [], seconds=10)
+    assert api.get("/networks")["total"] == 0
+
+
+def test_slow_clients_are_cut_off(serve):
+    daemon = serve(idle_seconds=1, upload_seconds=1)
+    with start_upload(daemon, 1000) as silent, start_upload(daemon, 6) as dripping:
+        for _ in range(6):
+            time.sleep(0.2)
+            dripping.sendall(b"a")
+        assert dripping.recv(100).startswith(b"HTTP/1.1 408")
+        assert silent.recv(100) == b""
+    until(lambda: daemon.scratch_files() == [])
+
+
+def test_a_huge_upload_is_refused_before_it_is_sent(daemon):
+    with start_upload(daemon, 3 << 30, "Expect: 100-continue") as upload:
+        assert upload.recv(100).startswith(b"HTTP/1.1 413")
+        upload.shutdown(socket.SHUT_RDWR)
+
+
+def test_a_stalled_download_holds_up_nothing(daemon, api):
+    links = "".join(f"tf{i % 50}\tgene{i}\n" for i in range(60_000))
+    path = f"/networks/{api.post('/networks', links.encode())['id']}"
+    stalled = daemon.connect()
+    stalled.connect()
+    stalled.sock.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1 << 16)
+    query = "format=json&limit=60000"
+    stalled.request(
+        "GET", f"/api/v1{path}/table?{query}", headers={"Authorization": f"Bearer {api.token}"}
+    )
+    reply = stalled.getresponse()
+    api.call("DELETE", path)
+    with pytest.raises(http.client.IncompleteRead):
+        reply.read()
+    assert daemon.sql("SELECT count(*) FROM chunks") == [(0,)]
+
+
+def test_many_clients_at_once(daemon, api, files):
+    results = []
+
+    def work():
+        client = Client(daemon, api.token)
+        job = client.run("motifs", network=files["network"], random_networks=0)
+        results.append(client.get(f"/jobs/{job['id']}/tables/census"))
+        client.call("DELETE", f"/networks/{job['params']['network']}")
+
+    daemon.on_reply = lambda *reply: None  # the checker is for one thread
+    threads = [threading.Thread(target=work) for _ in range(12)]
+    for thread in threads:
+        thread.start()
+    daemon.add_user("bob")
+    for thread in threads:
+        thread.join()
+    assert len(results) == 12 and all(result == results[0] for result in results)
+
+
+def test_a_full_disk_gets_a_clean_answer_and_can_be_emptied(daemon, api, organism, files):
+    if subprocess.run(["unshare", "-rm", "true"], capture_output=True).returncode != 0:
+        pytest.skip("this machine lets no test mount a small disk of its own")
+    disk = daemon.data.with_name("disk")
+    disk.mkdir()
+    script = 'mount -t tmpfs -o size=16m disk "$1" && cp "$2"/trnd.db "$1" && shift 2 && exec "$@"'
+    daemon.stop()
+    daemon.command = ["unshare", "-rm", "sh", "-c", script, "sh", disk, daemon.data, program.TRND]
+    daemon.start(data=disk)
+
+    params = api.stored(network=files["network"])
+    table = (organism / "expression.tsv").read_bytes()
+    replies = [api.request("POST", "/datasets", table) for _ in range(16)]
+    assert {reply.status for reply in replies} == {201, 507}
+    stored = [reply.json()["id"] for reply in replies if reply.status == 201]
+    assert api.get("/datasets")["total"] == len(stored)
+
+    filler = Path(f"/proc/{daemon.process.pid}/root{disk}/filler")
+    with pytest.raises(OSError), filler.open("wb") as file:
+        file.write(bytes(16 << 20))
+    api.refused(507, "POST", "/jobs", {"kind": "motifs", "params": params})
+    for each in stored:
+        assert api.get(f"/datasets/{each}/file") == table
+        api.call("DELETE", f"/datasets/{each}")
+    api.run("motifs", **params)

@@ -1,0 +1,96 @@
+import gzip
+import hashlib
+
+import pytest
+
+
+def test_upload_reports_what_was_read_and_keeps_the_original(api, files, tiny):
+    original = gzip.compress(files["expression"].read_bytes())
+    reply = api.request("POST", "/datasets", original, name='µ "run" 1')
+    made = reply.json()
+    assert (reply.status, reply.headers["Location"]) == (201, f"datasets/{made['id']}")
+    assert (made["rows"], made["samples"], made["report"]["scale"]) == (43, 24, "log")
+    assert made["sha256"] == hashlib.sha256(original).hexdigest()
+    assert api.get(f"/datasets/{made['id']}") == made
+
+    download = api.request("GET", f"/datasets/{made['id']}/file")
+    assert download.body == original
+    assert download.headers["Content-Disposition"].endswith("UTF-8''%C2%B5%20%22run%22%201")
+
+    (row,) = api.get(f"/datasets/{made['id']}/table", gene="g07")["rows"]
+    assert row.pop("gene") == "g07"
+    assert row == pytest.approx(tiny.expression.loc["g07"].to_dict())
+
+
+def test_a_file_of_many_chunks_comes_back_whole(api):
+    links = [f"tf{i % 50}\tgene{i}\t+\n" for i in range(150_000)]
+    original = "".join(["regulator\ttarget\tsign\n", *links]).encode()
+    made = api.post("/networks", iter([original[:70_000], original[70_000:]]))  # with no length
+    assert api.get(f"/networks/{made['id']}/file") == original
+    exported = api.get(f"/networks/{made['id']}/table", format="tsv").decode().splitlines()
+    assert [line.split("\t")[:3] for line in exported[1:]] == [link.split() for link in links]
+
+
+def test_an_annotation_shows_what_it_proved_to_be(api, organism):
+    kinds = ["genes", "regulators", "samples"]
+    assert [api.upload("annotations", organism / f"{k}.tsv")["kind"] for k in kinds] == kinds
+    assert [each["name"] for each in api.get("/annotations", kind="samples")["items"]] == [
+        "samples.tsv"
+    ]
+
+
+def test_options_say_how_to_read(api, files):
+    assert api.upload("datasets", files["expression"], rows="samples")["samples"] == 43
+    table = files["expression"].read_bytes()
+    assert api.refused(422, "POST", "/datasets", table, scale="cubic")["field"] == "scale"
+    assert api.refused(422, "POST", "/datasets", table, scael="log")["field"] == "scael"
+    assert api.refused(422, "POST", "/datasets", table, name="a\r\nb")["field"] == "name"
+
+
+def test_a_bad_file_is_named_with_its_line_and_leaves_nothing(daemon, api, tiny):
+    tiny.expression.columns = ["s01", *tiny.expression.columns[:-1]]
+    table = tiny.write()["expression"].read_bytes()
+    problem = api.refused(422, "POST", "/datasets", table, name="twice.tsv")
+    assert problem["line"] == 1
+    assert "twice.tsv" in problem["detail"] and "s01" in problem["detail"]
+    api.refused(422, "POST", "/datasets", b"")
+    assert (api.get("/datasets")["total"], api.get("/me")["bytes"]) == (0, 0)
+    assert daemon.scratch_files() == []
+
+
+def test_a_form_is_refused_with_the_fix(api):
+    reply = api.send("POST", "/api/v1/datasets", b"--x--", Content_Type="multipart/form-data")
+    assert reply.status == 400 and "--data-binary" in reply.json()["detail"]
+
+
+def test_limits_are_named(serve, files):
+    api = serve(max_file_mb=1, max_genes=40).api
+    large = b"a\tb\n" * 600_000
+    for body in (large, iter([large]), gzip.compress(large)):
+        assert "limit" in api.refused(413, "POST", "/networks", body)["detail"]
+    assert "40" in api.refused(413, "POST", "/datasets", files["expression"].read_bytes())["detail"]
+    assert "1 MiB" in api.refused(413, "POST", "/jobs", b" " * (2**20 + 1))["detail"]
+
+
+def test_lists_are_paged_newest_first_and_names_may_repeat(api, files):
+    ids = [api.upload("networks", files["network"], name=name)["id"] for name in ("a", "B", "a")]
+    page = api.get("/networks", limit=1, offset=1)
+    assert (page["total"], [each["id"] for each in page["items"]]) == (3, [ids[1]])
+    api.call("PATCH", f"/networks/{ids[0]}", {"name": "bb'; --"})
+    assert [each["id"] for each in api.get("/networks", search="b")["items"]] == [ids[1], ids[0]]
+    api.refused(404, "GET", f"/datasets/{ids[0]}")
+    api.refused(422, "GET", "/networks", limit=1001)
+
+
+def test_deleting_frees_the_disk(daemon, api, organism):
+    def size():
+        return sum(path.stat().st_size for path in daemon.data.glob("trnd.db*"))
+
+    empty = size()
+    first, second = (api.upload("datasets", organism / "expression.tsv") for _ in range(2))
+    api.call("DELETE", f"/datasets/{first['id']}")
+    assert api.get(f"/datasets/{second['id']}/file") == (organism / "expression.tsv").read_bytes()
+    assert second["bytes"] < size() < empty + 1.1 * second["bytes"]
+    api.call("DELETE", f"/datasets/{second['id']}")
+    assert size() <= empty
+    api.refused(404, "GET", f"/datasets/{second['id']}")
