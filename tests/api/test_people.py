@@ -156,7 +156,7 @@ def test_quotas_are_each_users_own(serve, endless):
     large = ada.submit("motifs", network=first["id"], random_networks=0, size=30_000)
     assert "quota_mb" in ada.wait(large, "failed")["error"]["detail"]
     assert "quota_mb" in ada.refused(429, "POST", "/networks", links)["detail"]
-    bob.post("/networks", links)
+    bob.call("DELETE", f"/networks/{bob.post('/networks', links)['id']}")
     ada.call("DELETE", f"/networks/{first['id']}")
     ada.refused(429, "POST", "/example")
     assert ada.get("/me")["bytes"] == 0

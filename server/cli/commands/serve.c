@@ -1,5 +1,4 @@
 /* trnd serve: the daemon, until it is told to stop. */
-#include <semaphore.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -26,31 +25,15 @@ static const command_syntax_t syntax = {
     0,
 };
 
-/* A handler, not a blocked signal and sigwait: OpenBLAS starts threads before main, and those would
- * take the signal and die of it. A handler can reach only a global. */
-static sem_t told_to_stop;
-
-static void on_stop_signal(int number)
+/* Before any thread starts, so that all of them leave these signals to sigwait. */
+static sigset_t block_stop_signals(void)
 {
-    (void)number;
-    sem_post(&told_to_stop);
-}
-
-static void catch_signals(void)
-{
-    sem_init(&told_to_stop, 0, 0);
-    const struct sigaction stop = {.sa_handler = on_stop_signal, .sa_flags = SA_RESTART};
-    sigaction(SIGTERM, &stop, NULL);
-    sigaction(SIGINT, &stop, NULL);
-    /* These come with an error from the write itself, which says more. */
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
-}
-
-static void wait_for_stop(void)
-{
-    while (sem_wait(&told_to_stop) != 0) {
-    }
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGTERM);
+    sigaddset(&signals, SIGINT);
+    pthread_sigmask(SIG_BLOCK, &signals, NULL);
+    return signals;
 }
 
 /* The link is a secret, so it goes to a terminal or nowhere. */
@@ -76,6 +59,11 @@ static int welcome(store_t *store, const char *url, trnd_error_t *error)
 
 static int serve(const settings_t *settings, trnd_error_t *error)
 {
+    const sigset_t stop_signals = block_stop_signals();
+    /* These come with an error from the write itself, which says more. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+
     daemon_t daemon;
     listener_t listener = {.socket = -1};
     server_t *server = NULL;
@@ -99,8 +87,9 @@ static int serve(const settings_t *settings, trnd_error_t *error)
         ret = welcome(daemon.store, url, error);
     }
     if (ret == TRND_OK) {
-        wait_for_stop();
-        log_event("stopping", "{}");
+        int number = 0;
+        sigwait(&stop_signals, &number);
+        log_event("stopping", "{si}", "signal", number);
     }
     server_free(server);
     listener_close(&listener);
@@ -113,7 +102,6 @@ static int run(int argc, char **argv, trnd_error_t *error)
     settings_t settings;
     int ret = admin_parse(&syntax, argc, argv, &settings, NULL, error);
     if (ret == TRND_OK) {
-        catch_signals();
         ret = serve(&settings, error);
     }
     settings_free(&settings);
