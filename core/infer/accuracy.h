@@ -14,7 +14,7 @@ typedef enum {
     /* The share of hidden links among the best pairs, as expected if ties fall at random. */
     TRND_PRECISION_AT_100,
     TRND_PRECISION_AT_500,
-    /* The share of hidden links whose regulator is ranked at all. */
+    /* The share of hidden links that are ranked at all. */
     TRND_COVERAGE,
     TRND_HIDDEN_LINKS,
     /* The first of the curve's points: the precision of the shortest list that reaches a recall of
@@ -27,7 +27,7 @@ typedef struct {
     float measures[TRND_MEASURES]; /* all NAN if no hidden link counts */
 } trnd_accuracy_t;
 
-/* Scores, where higher is better and none is NAN. */
+/* Scores, where higher is better and none is NAN. -INFINITY ties for last place. */
 typedef struct {
     trnd_matrix_t scores;   /* a column for each gene */
     const uint32_t *row_of; /* by regulator, with TRND_NONE to tie for last place; NULL if each has

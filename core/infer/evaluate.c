@@ -177,12 +177,30 @@ static int try_family(void *shared, size_t index, size_t worker, trnd_context_t 
     return ret;
 }
 
+/* A regulator's expression says nothing of whether it controls its own genes. */
+static int rank_by_own_expression(run_t *run, trnd_arena_t *arena, trnd_context_t *context)
+{
+    const trnd_study_t *study = &run->blind;
+    int ret =
+        rank_variants(run, TRND_GTR_OWN_EXPRESSION, &study->network, arena, run->fixed, context);
+    for (size_t method = 0; ret == TRND_OK && method < TRND_GTR_METHODS; method++) {
+        const trnd_ranked_pairs_t *ranked = &run->fixed[method];
+        for (size_t r = 0; ranked->row_of != NULL && r < study->regulator_count; r++) {
+            for (size_t i = 0; i < study->regulators[r].gene_count; i++) {
+                float *scores = trnd_matrix_row(&ranked->scores, ranked->row_of[r]);
+                scores[study->regulators[r].genes[i]] = -INFINITY;
+            }
+        }
+    }
+    return ret;
+}
+
 static int prepare(run_t *run, trnd_arena_t *arena, trnd_context_t *context)
 {
     const trnd_evaluation_t *evaluation = run->evaluation;
     trnd_study_t *blind = &run->blind;
     *blind = *evaluation->study;
-    blind->inputs.network = NULL;
+    blind->inputs.network = blind->inputs.more_links = NULL;
     blind->unmeasured = (trnd_table_t){0};
     int ret = trnd_network_init(&blind->network, blind->regulator_count, blind->gene_count, NULL, 0,
                                 arena, &context->error);
@@ -193,8 +211,7 @@ static int prepare(run_t *run, trnd_arena_t *arena, trnd_context_t *context)
         }
     }
     if (ret == TRND_OK && tries_family(evaluation, TRND_GTR_OWN_EXPRESSION)) {
-        ret = rank_variants(run, TRND_GTR_OWN_EXPRESSION, &blind->network, arena, run->fixed,
-                            context);
+        ret = rank_by_own_expression(run, arena, context);
     }
     if (ret == TRND_OK && tries_family(evaluation, FAMILY_LEARNED)) {
         trnd_report_t unread = {0};

@@ -39,7 +39,7 @@ static const trnd_column_t performance_columns[] = {
     AUPR_COLUMN,
     {"aupr_sd", TRND_REAL, "The standard deviation of that area over the repeats."},
     TOP_COLUMNS,
-    {"coverage", TRND_REAL, "The share of hidden links whose regulator the method could rank."},
+    {"coverage", TRND_REAL, "The share of hidden links that the method gave a score at all."},
     {"repeats", TRND_INTEGER, "How many repeats these are the means of."},
     {"baseline", TRND_BOOLEAN, "Whether this is a baseline, which a useful method must beat."},
 };
