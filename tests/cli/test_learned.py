@@ -145,7 +145,7 @@ def test_the_evidence_adds_up_and_the_measures_are_as_defined(run, organism):
     hideable = known[known.regulator.map(counts.nunique()) > 1]
     hidden = scores.score[is_in(scores, hideable)].values
     unknown = scores.score[~in_operons_of(scores, known, operons)].values
-    for link in links.query("discovery").iloc[20::20].itertuples():
+    for link in links.query("discovery and recall > 0.3").iloc[::20].itertuples():
         recall = (hidden >= link.score).mean()
         assert link.recall == pytest.approx(recall, abs=0.01)
         assert link.enrichment == pytest.approx(recall / (unknown >= link.score).mean(), rel=0.15)
@@ -211,11 +211,18 @@ def ecoli(data, tmp_path, network, expression=None):
 def test_half_of_regulondb_recovers_the_other_half(run, data, tmp_path):
     truth = read(data / "ecoli/network_6.7.tsv")
     files = ecoli(data, tmp_path, hide_half(truth, read(data / "ecoli/operons.tsv"), 5))
-    result = run("reconstruct", **files, all_pairs=True, size=3000)
-    assert accuracy(result, files, truth)[0] > 0.3
-    top = result["links"].query("discovery").head(500).merge(truth, on=PAIR)
-    signed = top.query("sign_x != '?' and sign_y != '?'")
-    assert len(signed) > 150 and (signed.sign_x == signed.sign_y).mean() > 0.8  # 0.9 on average
+    assert accuracy(run("reconstruct", **files, all_pairs=True), files, truth)[0] > 0.3
+
+
+def test_recovered_links_mostly_have_the_right_sign(run, data, tmp_path):
+    """One long operon can move a single hold-out by five points, so several are pooled."""
+    truth, operons = read(data / "ecoli/network_6.7.tsv"), read(data / "ecoli/operons.tsv")
+    tops = []
+    for seed in range(5, 9):
+        files = ecoli(data, tmp_path, hide_half(truth, operons, seed))
+        tops.append(run("reconstruct", **files, size=3000)["links"].query("discovery").head(500))
+    signed = pd.concat(tops).merge(truth, on=PAIR).query("sign_y != '?'")
+    assert len(signed) > 800 and (signed.sign_x == signed.sign_y).mean() > 0.85
 
 
 def test_a_random_network_does_no_better_than_its_regulon_sizes(run, data, tmp_path):

@@ -156,7 +156,6 @@ static void fill_regressions(const trnd_features_t *features, size_t regulator, 
         const float linear_z = fabsf(trnd_regression_z(linear[i], linear_lengths[i], share));
         values[TRND_FEATURE_KERNEL * count + i] = trnd_squash(20 * (share + trnd_hinge(excess)));
         values[TRND_FEATURE_KERNEL_Z * count + i] = trnd_hinge(kernel_z);
-        values[TRND_FEATURE_KERNEL_EXCESS * count + i] = trnd_hinge(kernel_z - 2);
         values[TRND_FEATURE_LINEAR_Z * count + i] = linear_z;
         values[TRND_FEATURE_OPPOSED * count + i] =
             1.4F * trnd_hinge(-kernel_z) * trnd_hinge(linear_z - 1);

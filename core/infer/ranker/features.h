@@ -15,11 +15,10 @@ typedef enum {
     TRND_FEATURE_CONSTANT,
     TRND_FEATURE_REGULON_SHARE, /* of all operons, in logs */
 
-    TRND_FEATURE_KERNEL,        /* the kernel regression's prediction */
-    TRND_FEATURE_KERNEL_Z,      /* that, in units of its spread over random regulons of this size */
-    TRND_FEATURE_KERNEL_EXCESS, /* how far that passes a high mark */
-    TRND_FEATURE_LINEAR_Z,      /* the same for the size of the signed linear regression's */
-    TRND_FEATURE_OPPOSED,       /* the linear regression finds it where the kernel rules it out */
+    TRND_FEATURE_KERNEL,   /* the kernel regression's prediction */
+    TRND_FEATURE_KERNEL_Z, /* that, in units of its spread over random regulons of this size */
+    TRND_FEATURE_LINEAR_Z, /* the same for the size of the signed linear regression's */
+    TRND_FEATURE_OPPOSED,  /* the linear regression finds it where the kernel rules it out */
 
     TRND_FEATURE_OWN_LIKENESS, /* to the operon of the regulator's own gene */
 

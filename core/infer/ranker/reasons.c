@@ -2,9 +2,6 @@
 
 #include <math.h>
 
-/* Of the whitened profiles, in units of its spread between unrelated operons. */
-static const float LEAST_LIKENESS = 2;
-
 typedef struct {
     const trnd_ranking_t *ranking;
     trnd_shortlist_t *list;
@@ -13,9 +10,17 @@ typedef struct {
     trnd_matrix_t signed_kernel; /* regulators by operons */
 } explaining_t;
 
-/* The known targets vote with their signs, as far as the operon follows or opposes them. A
- * regulator's own operon follows its targets' activity whatever the sign, and is mostly repressed.
- */
+/* Most regulators repress their own gene, above all where it is alone in its operon, and yet that
+ * gene rises with their activity. So much of the vote is needed to call it activated. */
+static float activation_bar(const trnd_ranker_t *ranker, size_t regulator, size_t operon)
+{
+    if (trnd_network_find(&ranker->coding, regulator, operon) == NULL) {
+        return 0;
+    }
+    return ranker->study->operons[operon].gene_count == 1 ? 3 : 1;
+}
+
+/* The known targets vote with their signs, as far as the operon follows or opposes them. */
 static int8_t predict_sign(const explaining_t *explaining, const trnd_sheet_t *sheet,
                            size_t regulator, size_t operon)
 {
@@ -27,8 +32,7 @@ static int8_t predict_sign(const explaining_t *explaining, const trnd_sheet_t *s
                           smoothers->kernel.lengths[operon], share);
     const float linear = trnd_regression_z(trnd_matrix_row(&features->linear, regulator)[operon],
                                            smoothers->linear.lengths[operon], share);
-    const bool own = trnd_network_find(&features->ranker->coding, regulator, operon) != NULL;
-    return kernel + 0.3F * linear < (own ? 1.5F : 0) ? -1 : 1;
+    return kernel + 0.3F * linear < activation_bar(features->ranker, regulator, operon) ? -1 : 1;
 }
 
 static bool has_known_sign(const trnd_network_t *network, size_t regulator)
@@ -50,12 +54,19 @@ static uint32_t first_known_gene(const trnd_ranking_t *ranking, size_t regulator
     return *gene;
 }
 
+/* A little more than the best of so many unrelated operons would reach by chance. */
+static float least_likeness(size_t operons, size_t components)
+{
+    return fminf((1 + sqrtf(2 * logf((float)operons + 1))) / sqrtf((float)components + 1), 0.8F);
+}
+
 static void find_likes(const trnd_ranking_t *ranking, size_t regulator, size_t operon,
                        trnd_reason_t *reason)
 {
     const trnd_network_t *network = &ranking->features.network;
     const trnd_smoother_t *smoother = &ranking->features.ranker->smoothers.likeness;
-    const float least = LEAST_LIKENESS / sqrtf((float)smoother->matrix.columns + 1);
+    const float least =
+        least_likeness(trnd_regulon_size(network, regulator), smoother->matrix.columns);
     float strengths[TRND_MOST_LIKES + 1];
     uint32_t operons[TRND_MOST_LIKES + 1];
     size_t count = 0;

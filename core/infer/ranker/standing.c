@@ -4,6 +4,7 @@
 #include <string.h>
 
 enum {
+    STEADY_COUNT = 20, /* known links that a ratio should rest on */
     DROPPED_BITS = 13,
     STEPS = 1 << (31 - DROPPED_BITS),
 };
@@ -64,16 +65,18 @@ double trnd_standing_recall(const trnd_standing_t *standing, float score)
     return (double)standing->known[step_of(score)] / (double)standing->known[0];
 }
 
-/* A count of none is taken as one, so that the best pair of all gets neither 0 nor infinity. */
-static double tail(const uint64_t *counts, float score)
-{
-    return (double)MAX(counts[step_of(score)], 1) / (double)MAX(counts[0], 1);
-}
-
 double trnd_standing_enrichment(const trnd_standing_t *standing, float score)
 {
-    if (standing->known[0] == 0) {
+    const uint64_t *known = standing->known;
+    const uint64_t *unknown = standing->unknown;
+    if (known[0] == 0) {
         return NAN;
     }
-    return tail(standing->known, score) / tail(standing->unknown, score);
+    const uint64_t fewest = MIN(known[0] / 4 + 1, STEADY_COUNT);
+    uint32_t step = step_of(score);
+    while (known[step] < fewest) {
+        step--;
+    }
+    return (double)known[step] / (double)known[0] * (double)unknown[0] /
+           (double)MAX(unknown[step], 1);
 }

@@ -17,7 +17,9 @@ TRND_MUST_USE int trnd_standing_init(trnd_standing_t *standing, const trnd_ranki
 /* The share of known links that scored at least this high; NAN if none could be hidden. */
 double trnd_standing_recall(const trnd_standing_t *standing, float score);
 
-/* How many times more often they did so than unknown pairs; NAN if none could be hidden. */
+/* How many times more often they did so than unknown pairs; NAN if none could be hidden. A score
+ * that too few of them reached for a steady ratio gets that of the highest score that enough did.
+ */
 double trnd_standing_enrichment(const trnd_standing_t *standing, float score);
 
 #endif
