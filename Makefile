@@ -1,9 +1,9 @@
-# make            builds build/trnd
+# make            builds build/trnd, and fetches the page's libraries
 # make demo       runs a simulated organism through the daemon
 # make test       runs the tests; SANITIZE=address or SANITIZE=thread runs them under a sanitizer
 # make lint       checks format, lint and types; `make format` mends the format
 # make bench      measures speed and memory beside the peers; ONLY=name picks one part
-# make install    installs under PREFIX
+# make install    installs under PREFIX; `make deb` makes a Debian package
 
 VERSION := 0.1.0
 PREFIX ?= /usr/local
@@ -24,6 +24,7 @@ SANITIZE_thread := -fsanitize=thread
 
 CFLAGS ?= $(if $(SANITIZE),-O1,-O3) -g
 CPPFLAGS ?= $(if $(SANITIZE),,-D_FORTIFY_SOURCE=2)
+LDFLAGS ?= -Wl,-z,relro,-z,now
 # Deferred, because `make demo` and `make test` may first have to install the packages.
 INCLUDES = -I. -I$(BUILD) -D_GNU_SOURCE -DTRND_VERSION='"$(VERSION)"' \
 	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES)))
@@ -41,10 +42,11 @@ MAIN := server/cli/main.c
 LIBRARY := $(BUILD)/libtrnd.a
 PROGRAM := $(BUILD)/trnd
 
-all: $(PROGRAM)
+all: $(PROGRAM) vendor
 
 $(PROGRAM): $(call objects,$(MAIN)) $(LIBRARY)
-	$(CC) $(CODE) $(LDFLAGS) -o $@ $^ $(LDLIBS)
+	@echo "LD $@"
+	@$(CC) $(CODE) $(LDFLAGS) -o $@ $^ $(LDLIBS)
 
 $(LIBRARY): $(call objects,$(filter-out $(MAIN),$(SOURCES)))
 	@rm -f $@
@@ -69,16 +71,13 @@ $(LISTS):
 	@ls $^ | sed -n 's/^\(.*\)\.c$$/ENTRY(\1)/p' > $@
 $(call objects,server/jobs/kind.c $(MAIN)): $(LISTS)
 
-install: $(PROGRAM)
-	install -D $(PROGRAM) $(DESTDIR)$(PREFIX)/bin/trnd
-
 clean:
 	rm -rf build
 
 -include $(sort $(wildcard */rules.mk */*/rules.mk))
 -include $(shell find $(BUILD)/core $(BUILD)/server $(BUILD)/tests -name '*.d' 2>/dev/null)
 
-.PHONY: all install clean
+.PHONY: all clean
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
 .SECONDARY:
