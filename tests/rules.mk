@@ -25,6 +25,11 @@ test-unit: $(UNIT_TESTS:=.run)
 test-program: $(PROGRAM)
 	$(PYTHON) -m pytest -n $(shell nproc) $(TESTS)
 
+# The tests that run threads against each other, for SANITIZE=thread.
+test-threads:
+	$(MAKE) test-unit
+	$(MAKE) test-program TESTS='-k "api or thread"'
+
 # FILES narrows these to some files.
 FILES ?= $(shell find core server tests docs deploy -type f)
 C_FILES = $(filter %.c %.h %.cpp,$(FILES))
@@ -43,7 +48,7 @@ lint-c: $(addsuffix .tidy,$(filter %.c %.cpp,$(FILES)))
 lint-python:
 	$(if $(PYTHON_FILES),@$(PYTHON) -m black -q -l 100 --check --diff $(PYTHON_FILES))
 	$(if $(PYTHON_FILES),@$(PYTHON) -m flake8 $(PYTHON_FILES))
-	$(PYTHON) -m mypy tests/bench
+	$(PYTHON) -m mypy --explicit-package-bases tests/bench docs/examples
 
 bench:
 	deploy/install-packages build test bench
@@ -51,4 +56,4 @@ bench:
 bench-run: $(PROGRAM)
 	$(PYTHON) tests/bench/main.py $(ONLY)
 
-.PHONY: test test-unit test-program test-browser format lint lint-c lint-python bench bench-run
+.PHONY: test test-threads test-unit test-program test-browser format lint lint-c lint-python bench bench-run

@@ -7,7 +7,8 @@
 #include <unistd.h>
 
 enum {
-    COPY_STEP = 1 << 20
+    COPY_STEP = 1 << 20,
+    LARGE_FILE = 256 << 20,
 };
 
 json_t *source_take_options(json_t *options)
@@ -40,21 +41,47 @@ static int spool_pipe(const char *path, uint64_t limit, char **copy_path, trnd_e
     return ret;
 }
 
-static int read_path(trnd_input_t *input, const char *path, trnd_input_kind_t kind,
-                     const json_t *options, char sha256[JOB_HASH_SIZE], trnd_error_t *error)
+/* A regular file. */
+typedef struct {
+    const source_t *source;
+    const char *path;
+    const json_t *options;
+    trnd_limits_t limits;
+} reading_t;
+
+static int parse_or_hash(void *shared, size_t index, size_t worker, trnd_context_t *context)
 {
-    const trnd_limits_t limits = TRND_DEFAULT_LIMITS;
+    (void)worker;
+    const reading_t *reading = shared;
+    const source_t *source = reading->source;
+    if (index == 1) {
+        return input_hash(reading->path, source->sha256, &context->error);
+    }
+    return input_parse(source->input, reading->path, source->kind, reading->options,
+                       &reading->limits, source->threads, &context->error);
+}
+
+static int read_path(const source_t *source, const char *path, const json_t *options,
+                     trnd_error_t *error)
+{
+    reading_t reading = {source, path, options, TRND_DEFAULT_LIMITS};
     struct stat about;
     if (stat(path, &about) != 0 || access(path, R_OK) != 0) {
         return TRND_FAIL(error, TRND_ERR_INPUT, "%s", g_strerror(errno));
     }
-    if (S_ISDIR(about.st_mode)) {
-        return TRND_FAIL(error, TRND_ERR_INPUT, "this is a folder, not a file");
+    if (!S_ISREG(about.st_mode) && !S_ISFIFO(about.st_mode)) {
+        return TRND_FAIL(error, TRND_ERR_INPUT, "this is a %s, not a file",
+                         S_ISDIR(about.st_mode) ? "folder" : "device");
     }
     char *copy = NULL;
-    int ret = S_ISFIFO(about.st_mode) ? spool_pipe(path, limits.file_bytes, &copy, error) : TRND_OK;
+    int ret = S_ISFIFO(about.st_mode) ? spool_pipe(path, reading.limits.file_bytes, &copy, error)
+                                      : TRND_OK;
     if (ret == TRND_OK) {
-        ret = input_read(input, copy != NULL ? copy : path, kind, options, &limits, sha256, error);
+        /* Hashing beside the parse saves time, unless it holds up the refusal of a huge file. */
+        trnd_context_t context = {.threads = about.st_size < LARGE_FILE ? source->threads : 1};
+        reading.path = copy != NULL ? copy : path;
+        ret = trnd_parallel_for(source->sha256 != NULL ? 2 : 1, parse_or_hash, &reading, &context);
+        *error = context.error;
     }
     if (copy != NULL) {
         unlink(copy);
@@ -63,22 +90,21 @@ static int read_path(trnd_input_t *input, const char *path, trnd_input_kind_t ki
     return ret;
 }
 
-int source_read(trnd_input_t *input, const char *word, trnd_input_kind_t kind,
-                const json_t *options, char sha256[JOB_HASH_SIZE], trnd_error_t *error)
+int source_read(const source_t *source, trnd_error_t *error)
 {
-    *input = (trnd_input_t){0};
-    char *path = g_strdup(word);
-    json_t *own_options = json_deep_copy(options);
+    *source->input = (trnd_input_t){0};
+    char *path = g_strdup(source->word);
+    json_t *options = json_deep_copy(source->options);
     char *mark = strrchr(path, '#');
     if (mark != NULL && !g_file_test(path, G_FILE_TEST_EXISTS)) {
         *mark = '\0';
-        json_object_set_new(own_options, "sheet", json_string(mark + 1));
+        json_object_set_new(options, "sheet", json_string(mark + 1));
     }
-    const int ret = read_path(input, path, kind, own_options, sha256, error);
+    const int ret = read_path(source, path, options, error);
     if (ret != TRND_OK) {
-        trnd_error_prefix(error, "%s: ", word);
+        trnd_error_prefix(error, "%s: ", source->word);
     }
-    json_decref(own_options);
+    json_decref(options);
     g_free(path);
     return ret;
 }

@@ -7,10 +7,16 @@
 /* Moves input_params out of a command's options, into a new object. */
 json_t *source_take_options(json_t *options);
 
-/* As input_read, under the default limits and with the path in any error. `word` is a path, a pipe
- * such as /dev/stdin, or WORKBOOK#SHEET. */
-TRND_MUST_USE int source_read(trnd_input_t *input, const char *word, trnd_input_kind_t kind,
-                              const json_t *options, char sha256[JOB_HASH_SIZE],
-                              trnd_error_t *error);
+typedef struct {
+    const char *word; /* a path, a pipe such as /dev/stdin, or WORKBOOK#SHEET */
+    trnd_input_kind_t kind;
+    const json_t *options;
+    size_t threads;
+    trnd_input_t *input; /* to fill; free it whatever the outcome */
+    char *sha256;        /* to fill, or NULL */
+} source_t;
+
+/* Reads the file under the default limits. An error starts with its path. */
+TRND_MUST_USE int source_read(const source_t *source, trnd_error_t *error);
 
 #endif

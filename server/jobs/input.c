@@ -42,7 +42,7 @@ const param_t input_params[] = {
     {0},
 };
 
-static int hash_file(const char *path, char hex[JOB_HASH_SIZE], trnd_error_t *error)
+int input_hash(const char *path, char sha256[JOB_HASH_SIZE], trnd_error_t *error)
 {
     FILE *file = fopen(path, "rbe");
     if (file == NULL) {
@@ -59,8 +59,8 @@ static int hash_file(const char *path, char hex[JOB_HASH_SIZE], trnd_error_t *er
 
     uint8_t digest[SHA256_DIGEST_SIZE];
     sha256_digest(&hash, sizeof digest, digest);
-    base16_encode_update(hex, sizeof digest, digest);
-    hex[JOB_HASH_SIZE - 1] = '\0';
+    base16_encode_update(sha256, sizeof digest, digest);
+    sha256[JOB_HASH_SIZE - 1] = '\0';
     return ret;
 }
 
@@ -72,10 +72,12 @@ static const char *option(const json_t *options, const char *name)
                                                                                             : text;
 }
 
-int input_read(trnd_input_t *input, const char *path, trnd_input_kind_t kind, const json_t *options,
-               const trnd_limits_t *limits, char sha256[JOB_HASH_SIZE], trnd_error_t *error)
+int input_parse(trnd_input_t *input, const char *path, trnd_input_kind_t kind,
+                const json_t *options, const trnd_limits_t *limits, size_t threads,
+                trnd_error_t *error)
 {
     *input = (trnd_input_t){0};
+    (void)threads;
     json_t *checked;
     int ret = params_check(input_params, options, &checked, error);
     if (ret == TRND_OK) {
@@ -92,7 +94,14 @@ int input_read(trnd_input_t *input, const char *path, trnd_input_kind_t kind, co
     if (ret == TRND_OK && kind == TRND_INPUT_MODEL) {
         ret = trnd_model_check(&input->table, &input->report, error);
     }
-    return ret == TRND_OK ? hash_file(path, sha256, error) : ret;
+    return ret;
+}
+
+int input_read(trnd_input_t *input, const char *path, trnd_input_kind_t kind, const json_t *options,
+               const trnd_limits_t *limits, char sha256[JOB_HASH_SIZE], trnd_error_t *error)
+{
+    const int ret = input_parse(input, path, kind, options, limits, 1, error);
+    return ret == TRND_OK ? input_hash(path, sha256, error) : ret;
 }
 
 void input_as_table(const trnd_input_t *input, trnd_table_t *table)

@@ -12,8 +12,15 @@
  * query parameters of an upload and options of `trnd run`. The list ends with a nameless one. */
 extern const param_t input_params[];
 
-/* Reads and hashes a file. `options` is an object of input_params, or NULL; it is checked here.
- * Free `input` whatever the outcome. */
+/* `options` is an object of input_params, or NULL; it is checked here. Free `input` whatever the
+ * outcome. */
+TRND_MUST_USE int input_parse(trnd_input_t *input, const char *path, trnd_input_kind_t kind,
+                              const json_t *options, const trnd_limits_t *limits, size_t threads,
+                              trnd_error_t *error);
+
+TRND_MUST_USE int input_hash(const char *path, char sha256[JOB_HASH_SIZE], trnd_error_t *error);
+
+/* Both, on one thread. */
 TRND_MUST_USE int input_read(trnd_input_t *input, const char *path, trnd_input_kind_t kind,
                              const json_t *options, const trnd_limits_t *limits,
                              char sha256[JOB_HASH_SIZE], trnd_error_t *error);

@@ -126,7 +126,7 @@ static trnd_study_inputs_t study_inputs(const job_t *job)
 
 size_t job_memory(const job_t *job)
 {
-    size_t bytes = PROGRAM_BYTES + job->kind->memory(job);
+    size_t bytes = PROGRAM_BYTES + (job->kind->memory != NULL ? job->kind->memory(job) : 0);
     for (const job_input_t *input = job->inputs; input < job->inputs + job->input_count; input++) {
         const trnd_table_t *table = &input->parsed.table;
         const trnd_matrix_t *values = &input->parsed.values;

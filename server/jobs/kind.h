@@ -59,7 +59,8 @@ typedef struct {
      * this runs within the daemon: look at names and sizes only. Optional. */
     int (*check)(job_t *job);
 
-    /* The bytes that `run` needs beyond the study itself, at its peak; known as for `check`. */
+    /* The bytes that `run` needs beyond the study itself, at its peak; known as for `check`.
+     * Optional, where that is little. */
     size_t (*memory)(const job_t *job);
 
     /* Adds tables and facts to the job. A table named "model" is also stored as a model. */

@@ -32,10 +32,11 @@ static int write_table(const trnd_input_t *input, const char *path, trnd_error_t
 static int show(trnd_input_kind_t kind, const char *path, json_t *options, trnd_error_t *error)
 {
     trnd_input_t input;
-    char sha256[JOB_HASH_SIZE];
     json_t *read_options = source_take_options(options);
     const char *out = json_find_text(options, "out");
-    int ret = source_read(&input, path, kind, read_options, sha256, error);
+    const source_t source = {path,   kind, read_options, json_get_count(options, "threads"),
+                             &input, NULL};
+    int ret = source_read(&source, error);
     if (ret == TRND_OK && out != NULL) {
         ret = write_table(&input, out, error);
     }
@@ -55,9 +56,11 @@ static int run(int argc, char **argv, trnd_error_t *error)
 {
     param_t params[MOST_OPTIONS] = {
         {"out", PARAM_TEXT, .help = "A file to write the table to, as trnd understood it."},
+        {"threads", PARAM_INTEGER, "How many processors to use.", "1", .least = 1, .most = 1024,
+         .advanced = true},
     };
     for (size_t i = 0; input_params[i].name != NULL; i++) {
-        params[i + 1] = input_params[i];
+        params[i + 2] = input_params[i];
     }
     const command_syntax_t syntax = {
         .usage = "read KIND FILE",

@@ -71,8 +71,10 @@ static int read_input(void *shared, size_t index, size_t worker, trnd_context_t 
     job_input_t *input = &run->job.inputs[index];
     const char *path = job_text(&run->job, input->param);
     input->name = g_path_get_basename(path);
-    return source_read(&input->parsed, path, input->kind, run->read_options, input->sha256,
-                       &context->error);
+    const source_t source = {
+        path,           input->kind,  run->read_options, run->job.context.threads,
+        &input->parsed, input->sha256};
+    return source_read(&source, &context->error);
 }
 
 static int write_tables(run_t *run, trnd_error_t *error)
