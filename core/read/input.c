@@ -127,6 +127,8 @@ static int read_text(const trnd_reader_t *reader)
     switch (syntax) {
     case TRND_SYNTAX_FASTA:
         return read_as(reader, TRND_INPUT_GENOME, false);
+    case TRND_SYNTAX_GRAPHML:
+        return read_as(reader, TRND_INPUT_NETWORK, false);
     case TRND_SYNTAX_GFF:
         return read_as(reader, TRND_INPUT_GENES, wanted == TRND_INPUT_OPERONS);
     case TRND_SYNTAX_WORKBOOK:

@@ -122,6 +122,7 @@ typedef struct {
     const char *sheet;   /* of a workbook */
     const char *decimal; /* "point" or "comma" */
     trnd_limits_t limits;
+    size_t threads; /* 0 is 1; the result is the same for any count */
 } trnd_read_options_t;
 
 /* Empty when zeroed. */

@@ -38,7 +38,7 @@ static const foreign_t binaries[] = {
 static const foreign_t texts[] = {
     {"<!doctype html", "a web page (HTML): download the file that it links to"},
     {"<html", "a web page (HTML): download the file that it links to"},
-    {"<?xml", "XML" AS_TABLE},
+    {"<", "XML or HTML" AS_TABLE},
     {"{\\rtf", "rich text (RTF): save it as plain text"},
     {"{", "JSON" AS_TABLE},
     {"[{", "JSON" AS_TABLE},
@@ -80,7 +80,9 @@ int trnd_recognise_syntax(trnd_text_t *text, trnd_syntax_t *syntax, trnd_error_t
             *syntax = TRND_SYNTAX_FASTA;
         } else if (g_str_has_prefix(line, "##gff-version") || (*line != '#' && is_feature(line))) {
             *syntax = TRND_SYNTAX_GFF;
-        } else if (*line != '\0' && *line != '#') {
+        } else if (*line == '<' && strstr(line, "<graphml") != NULL) {
+            *syntax = TRND_SYNTAX_GRAPHML;
+        } else if (*line != '\0' && *line != '#' && !g_str_has_prefix(line, "<?xml")) {
             ret = refuse_foreign(line, texts, G_N_ELEMENTS(texts), error);
             break;
         }

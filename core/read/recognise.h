@@ -10,6 +10,7 @@ typedef enum {
     TRND_SYNTAX_WORKBOOK,
     TRND_SYNTAX_GFF,
     TRND_SYNTAX_FASTA,
+    TRND_SYNTAX_GRAPHML,
 } trnd_syntax_t;
 
 /* Fails for a format that trnd does not read, and says what to do. Rewinds the text. */

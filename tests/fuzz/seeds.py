@@ -34,6 +34,9 @@ TEXTS = [
     "regulator\tgenes\tcategory\tconditions\nA\ta,b\tx\ty\n",
     "regulator\tsequence\nA\tacGTca\nB\t\n",
     'sample,batch\ns1,"a\nb"\ns2,c\ns2,c\n',
+    '<?xml version="1.0"?>\n<graphml><key id="s" attr.name="sign"/><key id="n" attr.name="name"/>'
+    '<node id="1"><data key="n">A</data></node>\n'
+    '<edge source="1" target="b"><data key="s">+</data></edge></graphml>\n',
     "field\tvalue\nversion\t1\n",
 ]
 

@@ -12,10 +12,13 @@
 static bool parse_line(const char *line, size_t count, float *values)
 {
     const size_t length = strlen(line);
-    g_autofree char *padded = g_malloc(length + TRND_LINE_PADDING);
+    char *padded = g_malloc(length + TRND_LINE_PADDING);
     memset(padded, '\t', length + TRND_LINE_PADDING);
     memcpy(padded, line, length + 1);
-    return trnd_numbers_parse((trnd_numbers_t){count, '\t', '.'}, padded, padded + length, values);
+    const bool parsed =
+        trnd_numbers_parse((trnd_numbers_t){count, '\t', '.'}, padded, padded + length, values);
+    g_free(padded);
+    return parsed;
 }
 
 static void append_random_number(GString *line, GRand *random)
@@ -93,13 +96,19 @@ START_TEST(only_numbers_pass_as_numbers)
 END_TEST
 
 /* `mode` is gzopen's: "wT" writes plain text. */
-static int read_within(const char *text, const char *mode, trnd_input_kind_t kind,
-                       trnd_limits_t limits, trnd_error_t *error)
+static char *write_file(const char *text, const char *mode)
 {
-    g_autofree char *path = NULL;
+    char *path = NULL;
     gzFile file = gzdopen(g_file_open_tmp(NULL, &path, NULL), mode);
     gzputs(file, text);
     gzclose(file);
+    return path;
+}
+
+static int read_within(const char *text, const char *mode, trnd_input_kind_t kind,
+                       trnd_limits_t limits, trnd_error_t *error)
+{
+    g_autofree char *path = write_file(text, mode);
     trnd_input_t input;
     const int ret =
         trnd_input_read(&input, path, kind, &(trnd_read_options_t){.limits = limits}, error);
@@ -142,10 +151,50 @@ START_TEST(limits_are_exact_and_named)
 }
 END_TEST
 
+static void read_on_threads(trnd_input_t *input, const char *path, size_t threads)
+{
+    const trnd_read_options_t options = {.limits = TRND_DEFAULT_LIMITS, .threads = threads};
+    trnd_error_t error;
+    assert_ok(trnd_input_read(input, path, TRND_INPUT_EXPRESSION, &options, &error), &error);
+}
+
+/* Several batches of counts, among which are lines that only libcsv can split. */
+START_TEST(threads_change_nothing)
+{
+    enum {
+        GENES = 6000,
+        SAMPLES = 50
+    };
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    g_autoptr(GString) text = g_string_new("gene");
+    for (int sample = 0; sample < SAMPLES; sample++) {
+        g_string_append_printf(text, ",s%d", sample);
+    }
+    for (int gene = 0; gene < GENES; gene++) {
+        const char *odd = gene % 2500 == 1 ? "\n" : gene % 100 == 2 ? "," : "";
+        g_string_append_printf(text, "\n\"g%s%d\"", odd, gene);
+        for (int sample = 0; sample < SAMPLES; sample++) {
+            g_string_append_printf(text, ",%d", g_rand_int_range(random, 0, 5000));
+        }
+    }
+    g_autofree char *path = write_file(text->str, "wT");
+    trnd_input_t one;
+    trnd_input_t three;
+    read_on_threads(&one, path, 1);
+    read_on_threads(&three, path, 3);
+    g_unlink(path);
+    ck_assert(one.values.rows == GENES && three.values.rows == GENES);
+    ck_assert_mem_eq(one.values.values, three.values.values, sizeof(float) * GENES * SAMPLES);
+    trnd_input_free(&one);
+    trnd_input_free(&three);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, numbers_are_those_of_strtod);
     tcase_add_test(tests, late_digits_decide_between_two_floats);
     tcase_add_test(tests, only_numbers_pass_as_numbers);
+    tcase_add_test(tests, threads_change_nothing);
     tcase_add_loop_test(tests, limits_are_exact_and_named, 0, G_N_ELEMENTS(limit_cases));
 }

@@ -5,9 +5,9 @@
 #include <string.h>
 
 #include "core/read/expression/family.h"
+#include "core/read/expression/normalise.h"
 #include "core/read/expression/orientation.h"
 #include "core/read/expression/quality.h"
-#include "core/read/expression/scale.h"
 
 typedef struct {
     size_t repeated;
@@ -221,8 +221,8 @@ int trnd_read_expression(const trnd_reader_t *reader)
         ret = trnd_scale_find(&scale, &grid, reader);
     }
     trnd_grid_free(&grid);
-    if (ret == TRND_OK) {
-        ret = trnd_scale_apply(scale, reader);
+    if (ret == TRND_OK && scale.kind != TRND_SCALE_LOG) {
+        ret = trnd_normalise(scale, reader);
     }
     return ret == TRND_OK ? trnd_quality_report(reader->input, reader->error) : ret;
 }

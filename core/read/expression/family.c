@@ -91,7 +91,7 @@ static int read_pass(family_t *family)
         if (*text->line == '^' || *text->line == '!') {
             ret = read_mark(family, text->line);
         } else if (*text->line != '#' && *text->line != '\0') {
-            trnd_records_split(records);
+            trnd_records_split(records, trnd_text_line(text));
             ret = read_record(family, &records->record);
         }
     }

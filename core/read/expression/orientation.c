@@ -8,7 +8,8 @@
 #include <string.h>
 
 enum {
-    MANY_GENES = 500 /* more columns than these outweigh "gene" in the corner */
+    MANY_GENES = 500,    /* more columns than these outweigh "gene" in the corner */
+    MANY_SAMPLES = 2000, /* more rows than these, with fewer columns, are genes */
 };
 
 static const double CLEAR_SHARE = 0.4; /* of the variance */
@@ -27,7 +28,7 @@ static double weighted_square(mean_t mean)
 /* The shares of the variance that the rows' levels and the columns' levels explain. */
 static void explain_variance(const trnd_grid_t *grid, double *by_rows, double *by_columns)
 {
-    g_autofree mean_t *columns = g_new0(mean_t, grid->column_count);
+    mean_t *columns = g_new0(mean_t, grid->column_count);
     mean_t all = {0};
     double squares = 0;
     *by_rows = *by_columns = 0;
@@ -49,6 +50,7 @@ static void explain_variance(const trnd_grid_t *grid, double *by_rows, double *b
     for (size_t column = 0; column < grid->column_count; column++) {
         *by_columns += weighted_square(columns[column]);
     }
+    g_free(columns);
     const double level = weighted_square(all);
     *by_rows = (*by_rows - level) / (squares - level);
     *by_columns = (*by_columns - level) / (squares - level);
@@ -75,7 +77,7 @@ static int judge_by_values(const trnd_grid_t *grid, const trnd_reader_t *reader,
     const bool gene_corner = trnd_field_is(grid->corner, "gene* locus* probe* orf idref symbol");
     const bool wide = grid->column_count > grid->row_count;
     *turn = false;
-    if (gene_corner && !wide) {
+    if (!wide && (gene_corner || grid->row_count > MANY_SAMPLES)) {
         return TRND_OK;
     }
     double by_rows;

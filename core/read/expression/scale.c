@@ -1,23 +1,11 @@
-/* Samples are brought to one depth by the median of ratios (Anders and Huber 2010, Genome Biology
- * 11:R106). A missing value takes no part in its gene's mean or in its sample's median. */
 #include "core/read/expression/scale.h"
 
 #include <math.h>
-
-#include "core/base/order.h"
 
 /* No logarithm of a measurement comes near this: 2 to its power is four billion. */
 static const float LARGEST_LOG = 32;
 /* A float this large has no fraction. */
 static const float ALL_WHOLE = 0x1p23F;
-
-/* A double this far from 1 can still be multiplied by any float. */
-static const double SAFE_PRODUCT = 1e250;
-
-enum {
-    FEWEST_REFERENCES = 10, /* genes, and percent of the genes */
-    SAMPLE_BLOCK = 16,      /* a cache line of floats */
-};
 
 /* How many values are of each sort. */
 typedef struct {
@@ -154,132 +142,4 @@ int trnd_scale_find(trnd_scale_t *scale, const trnd_grid_t *grid, const trnd_rea
     }
     trnd_report_text(reader->report, "scale", trnd_scale_names[scale->kind]);
     return check(&census, scale->kind, asked != TRND_SCALE_AUTO, reader);
-}
-
-/* Sets each gene's geometric mean, or 0 if it has a zero; returns how many have one. */
-static size_t find_references(const trnd_matrix_t *values, float *references)
-{
-    size_t count = 0;
-    for (size_t gene = 0; gene < values->rows; gene++) {
-        const float *row = trnd_matrix_row(values, gene);
-        double logs = 0;
-        double product = 1; /* of the values since the last logarithm, which is slow */
-        size_t present = 0;
-        for (size_t sample = 0; sample < values->columns && isfinite(logs); sample++) {
-            if (!isnan(row[sample])) {
-                product *= row[sample] > 0 ? row[sample] : 0;
-                present++;
-            }
-            if (product > SAFE_PRODUCT || product < 1 / SAFE_PRODUCT) {
-                logs += log2(product);
-                product = 1;
-            }
-        }
-        references[gene] = (float)exp2((logs + log2(product)) / (double)present);
-        count += references[gene] > 0;
-    }
-    return count;
-}
-
-typedef struct {
-    float *references;    /* by gene */
-    trnd_matrix_t ratios; /* SAMPLE_BLOCK samples by genes */
-    uint64_t *scratch;
-    uint32_t *order;
-} medians_t;
-
-static double median(const medians_t *room, const float *values, size_t count)
-{
-    trnd_order_rising(values, count, room->scratch, room->order);
-    return count > 0 ? (values[room->order[(count - 1) / 2]] + values[room->order[count / 2]]) / 2
-                     : 1;
-}
-
-static void depths_by_median(const trnd_matrix_t *values, const medians_t *room, double *depths)
-{
-    for (size_t first = 0; first < values->columns; first += SAMPLE_BLOCK) {
-        const size_t width = MIN(SAMPLE_BLOCK, values->columns - first);
-        size_t counts[SAMPLE_BLOCK] = {0};
-        for (size_t gene = 0; gene < values->rows; gene++) {
-            const float *row = trnd_matrix_row(values, gene) + first;
-            const float reference = room->references[gene];
-            for (size_t i = 0; reference > 0 && i < width; i++) {
-                trnd_matrix_row(&room->ratios, i)[counts[i]] = row[i] / reference;
-                counts[i] += isnan(row[i]) ? 0 : 1;
-            }
-        }
-        for (size_t i = 0; i < width; i++) {
-            depths[first + i] = median(room, trnd_matrix_row(&room->ratios, i), counts[i]);
-        }
-    }
-}
-
-/* For sparse counts: a sample's total, over that of the means of the genes that it has. */
-static void depths_by_total(const trnd_matrix_t *values, double *expected, double *depths)
-{
-    for (size_t gene = 0; gene < values->rows; gene++) {
-        const float *row = trnd_matrix_row(values, gene);
-        double sum = 0;
-        size_t present = 0;
-        for (size_t sample = 0; sample < values->columns; sample++) {
-            sum += row[sample] > 0 ? row[sample] : 0;
-            present += isnan(row[sample]) ? 0 : 1;
-        }
-        const double mean = sum / (double)present;
-        for (size_t sample = 0; sample < values->columns; sample++) {
-            depths[sample] += row[sample] > 0 ? row[sample] : 0;
-            expected[sample] += isnan(row[sample]) ? 0 : mean;
-        }
-    }
-    for (size_t sample = 0; sample < values->columns; sample++) {
-        depths[sample] /= expected[sample];
-    }
-}
-
-static void take_logs(trnd_matrix_t *values, const double *depths, float offset)
-{
-    for (size_t gene = 0; gene < values->rows; gene++) {
-        float *row = trnd_matrix_row(values, gene);
-        for (size_t sample = 0; sample < values->columns; sample++) {
-            const float depth = depths[sample] > FLT_MIN ? (float)depths[sample] : 1;
-            const float level = (row[sample] < 0 ? 0 : row[sample]) / depth + offset;
-            row[sample] = log2f(CLAMP(level, FLT_MIN, FLT_MAX));
-        }
-    }
-}
-
-int trnd_scale_apply(trnd_scale_t scale, const trnd_reader_t *reader)
-{
-    if (scale.kind == TRND_SCALE_LOG) {
-        return TRND_OK;
-    }
-    trnd_matrix_t *values = &reader->input->values;
-    trnd_arena_t arena = {0};
-    const medians_t room = {
-        .references = TRND_NEW(&arena, float, values->rows),
-        .ratios = trnd_matrix_new(&arena, SAMPLE_BLOCK, values->rows),
-        .scratch = TRND_NEW(&arena, uint64_t, 2 * values->rows),
-        .order = TRND_NEW(&arena, uint32_t, values->rows),
-    };
-    double *depths = TRND_NEW(&arena, double, values->columns);
-    double *expected = TRND_NEW(&arena, double, values->columns);
-    const int ret = trnd_arena_check(&arena, reader->error);
-    if (ret == TRND_OK) {
-        const size_t count = find_references(values, room.references);
-        const bool by_median =
-            count >= FEWEST_REFERENCES && 100 * count >= FEWEST_REFERENCES * values->rows;
-        if (by_median) {
-            depths_by_median(values, &room, depths);
-        } else {
-            depths_by_total(values, expected, depths);
-        }
-        take_logs(values, depths, scale.offset);
-        trnd_report_note(reader->report,
-                         "The values were read as %s, normalised by each sample's %s, and turned "
-                         "into log2(x + %g).",
-                         trnd_scale_names[scale.kind], by_median ? "median ratio" : "total",
-                         scale.offset);
-    }
-    trnd_arena_free(&arena);
-    return ret;
 }

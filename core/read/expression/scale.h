@@ -1,4 +1,4 @@
-/* From counts or linear values to normalised logarithms, once. */
+/* Whether values are logarithms, linear or counts. */
 #ifndef TRND_READ_SCALE_H
 #define TRND_READ_SCALE_H
 
@@ -20,8 +20,5 @@ typedef struct {
 /* Finds the scale from the values, or takes it from the options and checks it against them. */
 TRND_MUST_USE int trnd_scale_find(trnd_scale_t *scale, const trnd_grid_t *grid,
                                   const trnd_reader_t *reader);
-
-/* Normalises the input's values and takes their logarithm, unless they are logarithms already. */
-TRND_MUST_USE int trnd_scale_apply(trnd_scale_t scale, const trnd_reader_t *reader);
 
 #endif

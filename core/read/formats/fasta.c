@@ -27,7 +27,7 @@ static int add_bases(const trnd_reader_t *reader, const char *bases, contig_t *c
 {
     const trnd_text_t *text = reader->text;
     const size_t needed = contig->length + text->length + 1;
-    if (needed > contig->capacity) {
+    if (contig->bases == NULL || needed > contig->capacity) {
         char *grown = realloc(contig->bases, 2 * needed);
         if (grown == NULL) {
             return TRND_FAIL_MEMORY(reader->error);

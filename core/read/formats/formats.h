@@ -3,6 +3,7 @@
 #ifndef TRND_READ_FORMATS_H
 #define TRND_READ_FORMATS_H
 
+#include "core/base/context.h"
 #include "core/read/input.h"
 #include "core/read/text/header.h"
 
@@ -11,7 +12,7 @@
 
 typedef struct {
     trnd_text_t *text;
-    trnd_records_t *records; /* NULL for GFF3 and FASTA, which are read by lines */
+    trnd_records_t *records; /* NULL for GFF3, FASTA and GraphML, which are read by lines */
     const trnd_read_options_t *options;
     trnd_input_t *input;
     trnd_table_t *table;   /* the input's */
@@ -28,6 +29,11 @@ TRND_MUST_USE int trnd_read_samples(const trnd_reader_t *reader);
 TRND_MUST_USE int trnd_read_sites(const trnd_reader_t *reader);
 TRND_MUST_USE int trnd_read_genome(const trnd_reader_t *reader);
 TRND_MUST_USE int trnd_read_model(const trnd_reader_t *reader);
+
+static inline trnd_context_t trnd_reader_context(const trnd_reader_t *reader)
+{
+    return (trnd_context_t){.threads = MAX(reader->options->threads, 1)};
+}
 
 /* How many different texts a column holds. */
 size_t trnd_count_distinct(const trnd_table_t *table, size_t column);

@@ -27,7 +27,7 @@ enum {
 };
 
 static const char *const words[] = {
-    [ID] = TRND_LOCUS_WORDS " id geneidentifier* gene _ unnamed0 genename name symbol",
+    [ID] = (TRND_LOCUS_WORDS " id geneidentifier* gene _ unnamed0 genename name symbol"),
     [NAME] = TRND_GENE_NAME_WORDS,
     [DATABASE_ID] = "geneid geneidentifier* id",
     [REFERENCES] = "otherdbsgeneids",
@@ -135,12 +135,13 @@ static void mend_starts(const trnd_gene_set_t *set, trnd_report_t *report)
 static void drop_regulons(const trnd_gene_set_t *set, trnd_report_t *report)
 {
     trnd_names_t lists = {0};
-    g_autofree uint32_t *uses = g_new0(uint32_t, set->ids.count + 1);
+    uint32_t *uses = g_new0(uint32_t, set->ids.count + 1);
     bool regulons = false;
     for (size_t i = 0; i < set->ids.count; i++) {
         const char *list = trnd_gene_set_gene(set, i)->codes_for;
         regulons |= *list != '\0' && ++uses[trnd_names_add(&lists, list)] > MOST_SUBUNITS;
     }
+    g_free(uses);
     trnd_names_free(&lists);
     if (regulons) {
         for (size_t i = 0; i < set->ids.count; i++) {

@@ -17,10 +17,10 @@ enum {
 };
 
 static const char *const words[] = {
-    [REGULATOR] = TRND_REGULATOR_WORDS " source from gene1 node1 sourcenode",
-    [TARGET] = "target targetid targetlocus* blattnernumberbnumberoftheregulated* geneid locustag "
-               "targetgene* targetname targets regulatedname regulatedgene* generegulatedby* "
-               "gene2 node2 targetnode to tg gene genename",
+    [REGULATOR] = (TRND_REGULATOR_WORDS " source from gene1 node1 sourcenode"),
+    [TARGET] = ("target targetid targetlocus* blattnernumberbnumberoftheregulated* geneid locustag "
+                "targetgene* targetname targets regulatedname regulatedgene* generegulatedby* "
+                "gene2 node2 targetnode to tg gene genename"),
     [TARGET_NAME] = "targetname targetgene* generegulatedby* genename",
     [SIGN] = "sign effect regulatoryeffect* function mor mode* regulation* interaction* type",
     [WEIGHT] = "weight",
@@ -140,14 +140,13 @@ static const char *sign_of(list_t *list)
 /* Adds the link once for each item of a list, which takes the place of `*name`. */
 static int add_each(const trnd_reader_t *reader, trnd_link_row_t *link, const char **name)
 {
-    trnd_names_t items = {0};
-    trnd_field_split(*name, &items);
+    g_autofree char *list = g_strdup(*name);
+    g_autoptr(GPtrArray) items = trnd_field_split(list);
     int ret = TRND_OK;
-    for (uint32_t i = 0; ret == TRND_OK && i < items.count; i++) {
-        *name = trnd_names_text(&items, i);
+    for (size_t i = 0; ret == TRND_OK && i < items->len; i++) {
+        *name = items->pdata[i];
         ret = trnd_links_add(reader, link);
     }
-    trnd_names_free(&items);
     return ret;
 }
 

@@ -29,4 +29,6 @@ TRND_MUST_USE int trnd_links_read_list(const trnd_reader_t *reader, const trnd_h
 /* A list with no header: regulator, target, and perhaps a sign or a weight. */
 TRND_MUST_USE int trnd_links_read_bare_list(const trnd_reader_t *reader, trnd_header_t *header);
 
+TRND_MUST_USE int trnd_links_read_graphml(const trnd_reader_t *reader);
+
 #endif

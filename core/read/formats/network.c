@@ -81,9 +81,9 @@ static int add_matrix(const trnd_reader_t *reader, const trnd_grid_t *grid)
             const float value = grid->rows[row].values[column];
             const char *names[] = {grid->columns[column].name, grid->rows[row].id};
             if (fabsf(value) > 0) {
-                ret = trnd_links_add(reader,
-                                     &(trnd_link_row_t){names[by_rows], names[!by_rows],
-                                                        .sign = trnd_sign_text(has_signs * value)});
+                ret = trnd_links_add(
+                    reader, &(trnd_link_row_t){names[by_rows], names[!by_rows],
+                                               .sign = trnd_sign_text(has_signs ? value : 0)});
             }
         }
     }
@@ -175,8 +175,8 @@ static void spread_kinds(trnd_table_t *table)
     for (size_t row = 0; row < table->row_count; row++) {
         const trnd_cell_t *cells = trnd_table_row(table, row);
         uint8_t *kept = &kinds[cells[TRND_NETWORK_REGULATOR].integer];
-        for (uint8_t kind = *kept; kind <= TRND_MOLECULE; kind++) {
-            *kept = cells[TRND_NETWORK_KIND].integer == texts[kind] ? kind : *kept;
+        for (int kind = *kept; kind <= TRND_MOLECULE; kind++) {
+            *kept = cells[TRND_NETWORK_KIND].integer == texts[kind] ? (uint8_t)kind : *kept;
         }
     }
     for (size_t row = 0; row < table->row_count; row++) {
@@ -245,12 +245,16 @@ static int report_network(const trnd_reader_t *reader)
     return TRND_OK;
 }
 
-int trnd_read_network(const trnd_reader_t *reader)
+static int read_table(const trnd_reader_t *reader)
 {
     trnd_header_t header;
-    int ret = trnd_links_find_header(&header, reader->records)
-                  ? trnd_links_read_list(reader, &header)
-                  : read_unnamed(reader, &header);
+    return trnd_links_find_header(&header, reader->records) ? trnd_links_read_list(reader, &header)
+                                                            : read_unnamed(reader, &header);
+}
+
+int trnd_read_network(const trnd_reader_t *reader)
+{
+    int ret = reader->records != NULL ? read_table(reader) : trnd_links_read_graphml(reader);
     if (ret == TRND_OK) {
         spread_kinds(reader->table);
         ret = report_network(reader);

@@ -1,7 +1,6 @@
 #include "core/read/text/field.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/base/number.h"
@@ -32,7 +31,7 @@ char *trnd_field_clean(char *field)
         field = g_utf8_next_char(field);
     }
     char *end = field + strlen(field);
-    while (end > field && is_padding(g_utf8_prev_char(end))) {
+    while (end > field && !g_ascii_isgraph(end[-1]) && is_padding(g_utf8_prev_char(end))) {
         end = g_utf8_prev_char(end);
     }
     if (end - field > 2 && field[0] == '=' && field[1] == '"' && end[-1] == '"') {
@@ -147,37 +146,35 @@ bool trnd_field_is_index(const char *field)
     return *field != '\0' && field[strspn(field, DIGITS)] == '\0';
 }
 
-void trnd_field_split(const char *field, trnd_names_t *items)
-{
-    g_autofree char *copy = g_strdup(field);
-    for (char *rest = copy; rest != NULL;) {
-        const char *item = trnd_field_clean(strsep(&rest, ",;" TRND_LIST_SEPARATOR));
-        if (*item != '\0') {
-            trnd_names_add(items, item);
-        }
-    }
-}
-
 static int compare_items(const void *a, const void *b)
 {
     return trnd_name_compare(*(const char *const *)a, *(const char *const *)b);
 }
 
-char *trnd_field_join(const trnd_names_t *items)
+GPtrArray *trnd_field_split(char *field)
 {
-    g_autofree const char **sorted = g_new0(const char *, items->count + 1);
-    for (uint32_t i = 0; i < items->count; i++) {
-        sorted[i] = trnd_names_text(items, i);
+    GPtrArray *items = g_ptr_array_new();
+    while (field != NULL) {
+        char *item = trnd_field_clean(strsep(&field, ",;" TRND_LIST_SEPARATOR));
+        if (*item != '\0') {
+            g_ptr_array_add(items, item);
+        }
     }
-    qsort(sorted, items->count, sizeof *sorted, compare_items);
-    return g_strjoinv(TRND_LIST_SEPARATOR, (char **)sorted);
+    g_ptr_array_sort(items, compare_items);
+    guint kept = 0;
+    for (guint i = 0; i < items->len; i++) {
+        if (kept == 0 || strcmp(items->pdata[kept - 1], items->pdata[i]) != 0) {
+            items->pdata[kept++] = items->pdata[i];
+        }
+    }
+    g_ptr_array_set_size(items, (gint)kept);
+    return items;
 }
 
 char *trnd_field_list(const char *field)
 {
-    trnd_names_t items = {0};
-    trnd_field_split(field, &items);
-    char *list = trnd_field_join(&items);
-    trnd_names_free(&items);
-    return list;
+    g_autofree char *copy = g_strdup(field);
+    g_autoptr(GPtrArray) items = trnd_field_split(copy);
+    g_ptr_array_add(items, NULL);
+    return g_strjoinv(TRND_LIST_SEPARATOR, (char **)items->pdata);
 }

@@ -41,13 +41,11 @@ bool trnd_field_is_number(const char *field);
 /* Whether it is all digits. */
 bool trnd_field_is_index(const char *field);
 
-/* Adds the items of a list, with commas, semicolons or bars between them, to `items`. */
-void trnd_field_split(const char *field, trnd_names_t *items);
+/* Cuts a list, with commas, semicolons or bars in it, into its items: each once, in order of name.
+ * The caller frees the array, which points into `field`. */
+GPtrArray *trnd_field_split(char *field);
 
-/* The items in order of name, as a table keeps a list. The caller frees it. */
-char *trnd_field_join(const trnd_names_t *items);
-
-/* Splits and joins. */
+/* The same items as a table keeps a list. The caller frees it. */
 char *trnd_field_list(const char *field);
 
 static inline const char *trnd_field_or(const char *field, const char *otherwise)

@@ -84,9 +84,10 @@ static void end_record(int terminator, void *shared)
     ((trnd_records_t *)shared)->record_ended = true;
 }
 
-static void feed_line(trnd_records_t *records, const char *line, size_t length)
+static void feed_line(trnd_records_t *records, trnd_line_t line)
 {
-    if (csv_parse(&records->parser, line, length, end_field, end_record, records) != length ||
+    if (csv_parse(&records->parser, line.text, line.length, end_field, end_record, records) !=
+            line.length ||
         csv_parse(&records->parser, "\n", 1, end_field, end_record, records) != 1) {
         (void)TRND_FAIL_MEMORY(&records->text->failure);
     }
@@ -95,15 +96,15 @@ static void feed_line(trnd_records_t *records, const char *line, size_t length)
 }
 
 /* Starts a record, and returns whether this line is all of it. */
-static bool split_line(trnd_records_t *records, const char *line, size_t length)
+static bool split_line(trnd_records_t *records, trnd_line_t line)
 {
     csv_fini(&records->parser, NULL, NULL, NULL);
     csv_set_delim(&records->parser, (unsigned char)records->delimiter);
     g_ptr_array_set_size(records->fields, 0);
     g_string_chunk_clear(records->field_texts);
     records->record_ended = false;
-    records->record.line = records->text->line_number;
-    feed_line(records, line, length);
+    records->record.line = line.number;
+    feed_line(records, line);
     return records->record_ended;
 }
 
@@ -129,34 +130,30 @@ static bool swallows_rows(const trnd_records_t *records)
     return false;
 }
 
-void trnd_records_split(trnd_records_t *records)
+void trnd_records_split(trnd_records_t *records, trnd_line_t line)
 {
-    trnd_text_t *text = records->text;
-    if (split_line(records, text->line, text->length)) {
+    if (split_line(records, line)) {
         return;
     }
-    for (int i = 0; i < LONGEST_RECORD && !records->record_ended && trnd_text_next(text); i++) {
-        feed_line(records, text->line, text->length);
+    trnd_text_t *text = records->text;
+    const int more = line.number == text->line_number ? LONGEST_RECORD : 0;
+    for (int i = 0; i < more && !records->record_ended && trnd_text_next(text); i++) {
+        feed_line(records, trnd_text_line(text));
     }
     if (text->failure.code == TRND_OK && (!records->record_ended || swallows_rows(records))) {
-        (void)TRND_FAIL_LINE(&text->failure, records->record.line, 0,
+        (void)TRND_FAIL_LINE(&text->failure, line.number, 0,
                              "a quotation mark opens a field and is not closed: remove it");
     }
 }
 
-const char *trnd_records_split_first(trnd_records_t *records, size_t count)
+bool trnd_records_split_first(trnd_records_t *records, trnd_line_t line, size_t count)
 {
-    const char *line = records->text->line;
-    const char *rest = line;
-    for (size_t i = 0; i < count; i++) {
-        rest = strchr(rest, records->delimiter);
-        if (rest == NULL) {
-            return NULL;
-        }
-        rest++;
+    const char *rest = trnd_line_skip(line, records->delimiter, count);
+    if (rest == NULL || count == 0) {
+        return false;
     }
-    const bool whole = split_line(records, line, (size_t)(rest - line) - (count > 0));
-    return count == 0 || (whole && records->record.count == count) ? rest : NULL;
+    line.length = (size_t)(rest - line.text) - 1;
+    return split_line(records, line) && records->record.count == count;
 }
 
 /* Lines */
@@ -191,7 +188,7 @@ bool trnd_records_next_line(trnd_records_t *records)
 bool trnd_records_next(trnd_records_t *records)
 {
     while (trnd_records_next_line(records)) {
-        trnd_records_split(records);
+        trnd_records_split(records, trnd_text_line(records->text));
         if (trnd_record_extent(&records->record) > 0) {
             return records->text->failure.code == TRND_OK;
         }
@@ -235,12 +232,12 @@ static size_t usual_width(const size_t *widths, size_t count, size_t *votes)
 /* How many of the first `*count` lines the current delimiter splits alike. */
 static size_t count_votes(trnd_records_t *records, bool ragged, size_t *count)
 {
-    size_t widths[TRND_HEAD_RECORDS];
+    size_t widths[TRND_HEAD_RECORDS] = {0};
     trnd_text_t *text = records->text;
     trnd_text_rewind(text);
     *count = 0;
     for (size_t bytes = 0; head_has_room(*count, bytes) && trnd_records_next_line(records);) {
-        split_line(records, text->line, text->length);
+        split_line(records, trnd_text_line(text));
         widths[(*count)++] = ragged ? MIN(records->record.count, 2) : records->record.count;
         bytes += text->length;
     }
@@ -296,13 +293,13 @@ static void read_preamble(trnd_records_t *records)
             g_string_erase(last, comment - text->line, (gssize)strspn(comment, "#"));
         }
     }
-    split_line(records, last->str, last->len);
+    split_line(records, (trnd_line_t){last->str, last->len, 0});
     records->remark = keep_record(records);
 }
 
 static void read_head(trnd_records_t *records)
 {
-    size_t widths[TRND_HEAD_RECORDS];
+    size_t widths[TRND_HEAD_RECORDS] = {0};
     trnd_text_rewind(records->text);
     for (size_t bytes = 0;
          head_has_room(records->head_count, bytes) && trnd_records_next(records);) {

@@ -53,13 +53,13 @@ void trnd_records_seek(trnd_records_t *records, size_t line);
 /* Moves to the next record; false at the end. */
 bool trnd_records_next(trnd_records_t *records);
 
-/* The two halves of trnd_records_next, for a reader with a quicker way through most lines. */
+/* The two halves of trnd_records_next, for a reader with a quicker way through most lines. Only
+ * the text's current line can be the start of a record of several. */
 bool trnd_records_next_line(trnd_records_t *records);
-void trnd_records_split(trnd_records_t *records);
+void trnd_records_split(trnd_records_t *records, trnd_line_t line);
 
-/* Splits only the line's first `count` fields, and returns the text after their last delimiter.
- * NULL if that takes more than counting delimiters. */
-const char *trnd_records_split_first(trnd_records_t *records, size_t count);
+/* Splits only a line's first `count` fields; false if a delimiter among them is in quotes. */
+bool trnd_records_split_first(trnd_records_t *records, trnd_line_t line, size_t count);
 
 /* Whether a comment before the head starts so. */
 bool trnd_records_has_comment(const trnd_records_t *records, const char *start);

@@ -166,6 +166,16 @@ bool trnd_text_next(trnd_text_t *text)
     return true;
 }
 
+const char *trnd_line_skip(trnd_line_t line, char delimiter, size_t count)
+{
+    const char *rest = line.text;
+    for (size_t i = 0; i < count && rest != NULL; i++) {
+        rest = strchr(rest, delimiter);
+        rest = rest != NULL ? rest + 1 : NULL;
+    }
+    return rest;
+}
+
 void trnd_text_rewind(trnd_text_t *text)
 {
     gzrewind(text->file);

@@ -34,6 +34,21 @@ typedef struct {
     bool after_return; /* the last block ended with a carriage return */
 } trnd_text_t;
 
+/* A view of a line, which ends with NUL. */
+typedef struct {
+    const char *text;
+    size_t length;
+    size_t number;
+} trnd_line_t;
+
+static inline trnd_line_t trnd_text_line(const trnd_text_t *text)
+{
+    return (trnd_line_t){text->line, text->length, text->line_number};
+}
+
+/* The text after `count` delimiters, or NULL if there are fewer. */
+const char *trnd_line_skip(trnd_line_t line, char delimiter, size_t count);
+
 /* Takes over `descriptor`. Close the text whatever the outcome. */
 TRND_MUST_USE int trnd_text_open(trnd_text_t *text, int descriptor, uint64_t byte_limit,
                                  trnd_error_t *error);

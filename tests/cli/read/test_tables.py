@@ -1,8 +1,16 @@
 """Networks, operons, annotations and genomes, in each layout."""
+import networkx
 import pytest
 
 SIGNED = [("A", "x", "+"), ("A", "y", "-"), ("B", "z", "+")]
 UNSIGNED = [(regulator, target, "?") for regulator, target, _ in SIGNED]
+
+
+def graphml():
+    graph = networkx.DiGraph((r, t, {"sign": sign}) for r, t, sign in SIGNED)
+    numbered = networkx.convert_node_labels_to_integers(graph, label_attribute="name")
+    return "\n".join(networkx.generate_graphml(numbered))
+
 
 NETWORKS = [
     ("regulator\ttarget\tsign\nA\tx\t+\nA\ty\t-\nB\tz\t+\n", SIGNED),
@@ -17,6 +25,7 @@ NETWORKS = [
     ("A activates x\nA represses y\nB activates z\nC\n", SIGNED),
     ("A\tB\nx\t1\t0\ny\t-1\t0\nz\t0\t1\n", SIGNED),
     ("TF,x,y,z\nA,1,-1,0\nB,0,,1\n", SIGNED),
+    (graphml(), SIGNED),
     ("A x\nA y\nB z\n", UNSIGNED),
     ("A\tx\t1\nA\ty\t1\nB\tz\t1\nB\tx\t0\n", UNSIGNED),
     ("regulatoryGene,targetGene,weight\nA,x,0.5\nA,y,0.2\nB,z,0.1\n", UNSIGNED),
@@ -150,6 +159,8 @@ def test_a_genome(read):
         ("network", "3 4 2\n6 6 3\n11 6 1\n", "regulator and target"),
         ("network", "regulator,target\nA,x\n,y\n", "line 3, column 1"),
         ("network", "regulator,target\nA,x\nA,y\nB,g,02\n", "line 4, column 3"),
+        ("network", graphml()[:-30], "malformed GraphML"),
+        ("network", '{"total":1,', "JSON"),
         ("network", "operon\tgene\no\ta\n", "looks like a table of operons"),
         ("operons", "regulator\ttarget\nA\tx\n", "looks like a network"),
         ("annotation", "regulator\ttarget\nA\tx\n", "looks like a network"),

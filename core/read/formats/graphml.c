@@ -1,0 +1,124 @@
+/* GraphML, as trnd, Cytoscape, igraph and NetworkX write it, through GLib's parser of markup. */
+#include <string.h>
+
+#include "core/read/formats/links.h"
+
+typedef struct {
+    const trnd_reader_t *reader;
+    GHashTable *attributes; /* a key's name, by its id */
+    GHashTable *node_names; /* by id, which is often only a number */
+    char *node;             /* the open node, edge and datum */
+    char *source;
+    char *target;
+    char *key;
+    const char *sign;
+    int ret;
+} graph_t;
+
+static void take(char **value, const char *wanted, const char **names, const char **values)
+{
+    g_clear_pointer(value, g_free);
+    for (size_t i = 0; names[i] != NULL && *value == NULL; i++) {
+        *value = strcmp(names[i], wanted) == 0 ? g_strdup(values[i]) : NULL;
+    }
+}
+
+static void open_element(GMarkupParseContext *parser, const char *element, const char **names,
+                         const char **values, void *shared, GError **failure)
+{
+    (void)parser;
+    (void)failure;
+    graph_t *graph = shared;
+    if (strcmp(element, "key") == 0) {
+        char *name = NULL;
+        take(&graph->key, "id", names, values);
+        take(&name, "attr.name", names, values);
+        g_hash_table_insert(graph->attributes, g_strdup(graph->key != NULL ? graph->key : ""),
+                            name);
+    } else if (strcmp(element, "node") == 0) {
+        take(&graph->node, "id", names, values);
+    } else if (strcmp(element, "edge") == 0) {
+        take(&graph->source, "source", names, values);
+        take(&graph->target, "target", names, values);
+        graph->sign = NULL;
+    } else if (strcmp(element, "data") == 0) {
+        take(&graph->key, "key", names, values);
+    }
+}
+
+static void read_datum(GMarkupParseContext *parser, const char *text, size_t length, void *shared,
+                       GError **failure)
+{
+    (void)failure;
+    graph_t *graph = shared;
+    const GSList *open = g_markup_parse_context_get_element_stack(parser);
+    const char *name =
+        graph->key != NULL ? g_hash_table_lookup(graph->attributes, graph->key) : NULL;
+    if (name == NULL || open == NULL || open->next == NULL || strcmp(open->data, "data") != 0) {
+        return;
+    }
+    g_autofree char *value = g_strstrip(g_strndup(text, length));
+    if (strcmp(open->next->data, "node") == 0 && graph->node != NULL && *value != '\0' &&
+        strcmp(name, "name") == 0) {
+        g_hash_table_insert(graph->node_names, g_strdup(graph->node), g_steal_pointer(&value));
+    } else if (strcmp(open->next->data, "edge") == 0 &&
+               trnd_field_is(name, graph->sign == NULL ? "sign effect interaction" : "sign")) {
+        graph->sign = trnd_sign_of(value);
+    }
+}
+
+static const char *name_of(const graph_t *graph, const char *id)
+{
+    const char *name = g_hash_table_lookup(graph->node_names, id);
+    return name != NULL ? name : id;
+}
+
+static void close_element(GMarkupParseContext *parser, const char *element, void *shared,
+                          GError **failure)
+{
+    (void)parser;
+    graph_t *graph = shared;
+    if (strcmp(element, "edge") != 0 || graph->ret != TRND_OK) {
+        return;
+    }
+    if (graph->source == NULL || graph->target == NULL) {
+        g_set_error_literal(failure, G_MARKUP_ERROR, G_MARKUP_ERROR_MISSING_ATTRIBUTE,
+                            "an edge lacks its source or target");
+        return;
+    }
+    graph->ret = trnd_links_add(graph->reader, &(trnd_link_row_t){name_of(graph, graph->source),
+                                                                  name_of(graph, graph->target),
+                                                                  .sign = graph->sign});
+}
+
+int trnd_links_read_graphml(const trnd_reader_t *reader)
+{
+    static const GMarkupParser handlers = {open_element, close_element, read_datum, NULL, NULL};
+    graph_t graph = {
+        .reader = reader,
+        .attributes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+        .node_names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+    };
+    trnd_report_text(reader->report, "format", "GraphML");
+    GMarkupParseContext *parser = g_markup_parse_context_new(&handlers, 0, &graph, NULL);
+    trnd_text_t *text = reader->text;
+    GError *failure = NULL;
+    while (graph.ret == TRND_OK && trnd_text_next(text) &&
+           g_markup_parse_context_parse(parser, text->line, (gssize)text->length, &failure) &&
+           g_markup_parse_context_parse(parser, "\n", 1, &failure)) {
+    }
+    if (graph.ret == TRND_OK &&
+        (failure != NULL || !g_markup_parse_context_end_parse(parser, &failure))) {
+        graph.ret = TRND_FAIL_LINE(reader->error, text->line_number, 0, "malformed GraphML: %s",
+                                   failure->message);
+    }
+    g_clear_error(&failure);
+    g_markup_parse_context_free(parser);
+    g_hash_table_unref(graph.attributes);
+    g_hash_table_unref(graph.node_names);
+    g_free(graph.node);
+    g_free(graph.source);
+    g_free(graph.target);
+    g_free(graph.key);
+    return graph.ret;
+}
