@@ -5,12 +5,12 @@
  * rows disagree where the bits differ, so S is an XOR and a population count. That is quadratic in
  * samples but does 512 pairs at a stroke, and wins if samples are few and each row is used often.
  *
- * Counting. Walk the samples in the order of x, and ask a tree of counts how many of those before
- * are lower in y. A node has 16 children, so that an update is one vector addition for each level.
+ * Counting. With the samples sorted by x and then by y, the discordant pairs are the inversions of
+ * y (Knight 1966). A tree of counts finds each sample's. Its nodes have 32 children, so an update
+ * is one vector addition for each level, and nothing branches on the data.
  */
 #include "core/measure/kendall.h"
 
-#include <glib.h>
 #include <math.h>
 #include <string.h>
 
@@ -19,8 +19,7 @@
 
 enum {
     WORD = 64,
-    FAN_BITS = 4,
-    FAN = 1 << FAN_BITS,
+    FAN = 32,
     ROWS_PER_TASK = 16,
     PAIRS_PER_TASK = 1024,
     /* Where the bitwise way stops winning. */
@@ -29,19 +28,13 @@ enum {
     BITWISE_LEAST_USES = 8,
 };
 
-/* Where a sample stands in its row's order; it is tied with those from `low` up to `end`. */
+/* A sample's place is where it stands in the row's rising order. */
 typedef struct {
-    uint32_t place;
-    uint32_t low;
-    uint32_t end;
-} rank_t;
-
-typedef struct {
-    uint32_t *order;
-    rank_t *ranks;
+    uint32_t *order; /* by place: the sample */
+    uint32_t *ends;  /* by place: the first place with a higher value */
+    uint32_t *lows;  /* by sample: the first place with its value */
     uint64_t untied; /* pairs of samples */
     bool has_ties;
-    bool used;
     uint64_t *rises;   /* bitwise only */
     uint64_t *differs; /* likewise */
 } row_t;
@@ -50,8 +43,6 @@ typedef struct {
     const trnd_matrix_t *values;
     const trnd_pair_t *pairs;
     float *tau;
-    size_t used_count;
-    uint32_t *used; /* the rows that some pair has */
     row_t *rows;
     size_t words; /* in a row's `rises`; 0 to count */
     trnd_cpu_t level;
@@ -77,7 +68,8 @@ static void rank_row(const float *values, size_t samples, uint64_t *scratch, row
             end++;
         }
         for (uint32_t place = low; place < end; place++) {
-            row->ranks[row->order[place]] = (rank_t){place, low, end};
+            row->ends[place] = end;
+            row->lows[row->order[place]] = low;
         }
         row->untied += (uint64_t)low * (end - low);
         row->has_ties |= end - low > 1;
@@ -89,7 +81,7 @@ static void set_bits(size_t samples, row_t *row)
     uint64_t lower[BITWISE_MOST_SAMPLES / WORD] = {0};
     uint64_t not_higher[BITWISE_MOST_SAMPLES / WORD] = {0};
     for (size_t low = 0, end = 0; low < samples; low = end) {
-        end = row->ranks[row->order[low]].end;
+        end = row->ends[low];
         for (size_t place = low; place < end; place++) {
             not_higher[row->order[place] / WORD] |= UINT64_C(1) << row->order[place] % WORD;
         }
@@ -116,8 +108,8 @@ static int prepare_rows(void *shared, size_t first, size_t end, size_t worker,
     uint64_t *scratch = TRND_NEW(&arena, uint64_t, 2 * samples);
     int ret = trnd_arena_check(&arena, &context->error);
     for (size_t i = first; ret == TRND_OK && i < end; i++) {
-        row_t *row = &kendall->rows[kendall->used[i]];
-        rank_row(trnd_matrix_row(kendall->values, kendall->used[i]), samples, scratch, row);
+        row_t *row = &kendall->rows[i];
+        rank_row(trnd_matrix_row(kendall->values, i), samples, scratch, row);
         if (kendall->words > 0) {
             set_bits(samples, row);
         }
@@ -144,61 +136,82 @@ TRND_INLINE int64_t score_bitwise(const row_t *x, const row_t *y, size_t words)
     return untied - 2 * discordant;
 }
 
-/* A set of places. Above a bit for each, a level holds for every node the number of places under
- * its elder siblings. */
+/* A set of places: a bit for each, and above the bits two levels of nodes. A node holds the number
+ * of places under its elder siblings. */
 typedef struct {
-    uint64_t *bits;
-    uint32_t *counts;
-    size_t width; /* of each level, and of `bits` */
-    size_t levels;
+    uint16_t tops[FAN];
+    uint16_t words[FAN * FAN];
+    uint64_t bits[FAN * FAN];
 } tree_t;
 
-TRND_INLINE void tree_add(const tree_t *tree, uint32_t place)
+_Static_assert(TRND_KENDALL_MOST_SAMPLES < FAN * FAN * WORD, "the end of a tie is a place too");
+
+typedef struct {
+    uint32_t x_low;
+    uint32_t y_place;
+} point_t;
+
+/* What counting needs for one pair. */
+typedef struct {
+    tree_t *tree;
+    uint32_t *next; /* by a first place in x: where its next point goes */
+    point_t *points;
+} counter_t;
+
+TRND_INLINE void add_to_younger(uint16_t *level, size_t node)
 {
-    static const uint32_t younger[2 * FAN] = {[FAN] = 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
-    size_t node = place / WORD;
-    tree->bits[node] |= UINT64_C(1) << place % WORD;
-    for (size_t level = 0; level < tree->levels; level++, node /= FAN) {
-        uint32_t *siblings = tree->counts + level * tree->width + node / FAN * FAN;
-        const uint32_t *step = younger + FAN - 1 - node % FAN;
+    uint16_t *siblings = level + node / FAN * FAN;
+    const int16_t own = (int16_t)(node % FAN);
 #pragma omp simd
-        for (size_t i = 0; i < FAN; i++) {
-            siblings[i] += step[i];
-        }
+    for (int16_t i = 0; i < FAN; i++) {
+        siblings[i] = (uint16_t)(siblings[i] + (i > own));
     }
+}
+
+TRND_INLINE void tree_add(tree_t *tree, uint32_t place)
+{
+    tree->bits[place / WORD] |= UINT64_C(1) << place % WORD;
+    add_to_younger(tree->words, place / WORD);
+    add_to_younger(tree->tops, place / WORD / FAN % FAN);
 }
 
 TRND_INLINE int64_t tree_count_below(const tree_t *tree, uint32_t place)
 {
-    size_t node = place / WORD;
-    int64_t count = __builtin_popcountll(tree->bits[node] & bits_below(place));
-    for (size_t level = 0; level < tree->levels; level++, node /= FAN) {
-        count += tree->counts[level * tree->width + node];
-    }
-    return count;
+    return tree->tops[place / WORD / FAN] + tree->words[place / WORD] +
+           __builtin_popcountll(tree->bits[place / WORD] & bits_below(place));
 }
 
-TRND_INLINE int64_t score_counting(const row_t *x, const row_t *y, size_t samples, tree_t tree)
+TRND_INLINE int64_t score_counting(const row_t *x, const row_t *y, size_t samples,
+                                   counter_t counter)
 {
-    memset(tree.bits, 0, tree.width * sizeof *tree.bits);
-    memset(tree.counts, 0, tree.levels * tree.width * sizeof *tree.counts);
-    int64_t score = 0;
-    for (uint32_t low = 0, end = 0; low < samples; low = end) {
-        end = x->has_ties ? x->ranks[x->order[low]].end : low + 1;
-        for (uint32_t place = low; place < end; place++) {
-            const rank_t rank = y->ranks[x->order[place]];
-            const int64_t lower = tree_count_below(&tree, rank.low);
-            const bool tied = rank.end - rank.low > 1;
-            score += lower - (low - (tied ? tree_count_below(&tree, rank.end) : lower));
-        }
-        for (uint32_t place = low; place < end; place++) {
-            tree_add(&tree, y->ranks[x->order[place]].place);
-        }
+    for (uint32_t place = 0; place < samples; place++) {
+        counter.next[place] = place;
     }
-    return score;
+    for (uint32_t place = 0; place < samples; place++) {
+        const uint32_t low = x->lows[y->order[place]];
+        counter.points[counter.next[low]++] = (point_t){low, place};
+    }
+
+    memset(counter.tree, 0, sizeof *counter.tree);
+    int64_t not_discordant = 0;
+    int64_t tied_in_both = 0;
+    int64_t run = 0;
+    uint64_t last = UINT64_MAX;
+    for (const point_t *point = counter.points; point < counter.points + samples; point++) {
+        const uint32_t end = y->ends[point->y_place];
+        not_discordant += tree_count_below(counter.tree, end);
+        tree_add(counter.tree, point->y_place);
+        const uint64_t values = (uint64_t)point->x_low << 32 | end;
+        run = (run + 1) * (values == last);
+        tied_in_both += run;
+        last = values;
+    }
+    const int64_t all = (int64_t)trnd_pairs_among(samples);
+    const int64_t untied = (int64_t)(x->untied + y->untied) - all + tied_in_both;
+    return untied - 2 * (all - not_discordant);
 }
 
-TRND_INLINE void score_pairs(const kendall_t *kendall, size_t first, size_t end, tree_t tree)
+TRND_INLINE void score_pairs(const kendall_t *kendall, size_t first, size_t end, counter_t counter)
 {
     /* Pairs tend to come by their first row. Taken by their second, the few first rows of a task
      * stay in the cache and every other row is fetched once. */
@@ -215,58 +228,47 @@ TRND_INLINE void score_pairs(const kendall_t *kendall, size_t first, size_t end,
         const row_t *y = &kendall->rows[kendall->pairs[i].second];
         const int64_t score = kendall->words > 0
                                   ? score_bitwise(x, y, kendall->words)
-                                  : score_counting(x, y, kendall->values->columns, tree);
+                                  : score_counting(x, y, kendall->values->columns, counter);
         const double most = sqrt((double)x->untied * (double)y->untied);
         kendall->tau[i] = most > 0 ? (float)((double)score / most) : 0;
     }
 }
 
-static void score_portable(const kendall_t *kendall, size_t first, size_t end, tree_t tree)
+static void score_portable(const kendall_t *kendall, size_t first, size_t end, counter_t counter)
 {
-    score_pairs(kendall, first, end, tree);
+    score_pairs(kendall, first, end, counter);
 }
 
-TRND_AVX2 static void score_avx2(const kendall_t *kendall, size_t first, size_t end, tree_t tree)
+TRND_AVX2 static void score_avx2(const kendall_t *kendall, size_t first, size_t end,
+                                 counter_t counter)
 {
-    score_pairs(kendall, first, end, tree);
+    score_pairs(kendall, first, end, counter);
 }
 
 TRND_AVX512 static void score_avx512(const kendall_t *kendall, size_t first, size_t end,
-                                     tree_t tree)
+                                     counter_t counter)
 {
-    score_pairs(kendall, first, end, tree);
+    score_pairs(kendall, first, end, counter);
 }
 
 static int score_range(void *shared, size_t first, size_t end, size_t worker,
                        trnd_context_t *context)
 {
     (void)worker;
-    static void (*const score[TRND_CPU_LEVELS])(const kendall_t *, size_t, size_t, tree_t) = {
+    static void (*const score[TRND_CPU_LEVELS])(const kendall_t *, size_t, size_t, counter_t) = {
         score_portable, score_avx2, score_avx512};
     const kendall_t *kendall = shared;
-    /* The end of the last tie is a place too. */
-    const size_t last_word = kendall->values->columns / WORD;
-    tree_t tree = {
-        .width = (last_word / FAN + 1) * FAN,
-        .levels = (g_bit_storage(last_word) + FAN_BITS - 1) / FAN_BITS,
-    };
+    const size_t samples = kendall->values->columns;
     trnd_arena_t arena = {0};
-    tree.bits = TRND_NEW(&arena, uint64_t, tree.width);
-    tree.counts = TRND_NEW(&arena, uint32_t, tree.levels * tree.width);
+    counter_t counter = {.tree = TRND_NEW(&arena, tree_t, 1)};
+    counter.next = TRND_NEW(&arena, uint32_t, samples);
+    counter.points = TRND_NEW(&arena, point_t, samples);
     int ret = trnd_arena_check(&arena, &context->error);
     if (ret == TRND_OK) {
-        score[kendall->level](kendall, first, end, tree);
+        score[kendall->level](kendall, first, end, counter);
     }
     trnd_arena_free(&arena);
     return ret;
-}
-
-static void use_row(kendall_t *kendall, uint32_t row)
-{
-    if (!kendall->rows[row].used) {
-        kendall->rows[row].used = true;
-        kendall->used[kendall->used_count++] = row;
-    }
 }
 
 /* The words of bits for each row, in whole cache lines; 0 where counting is faster. */
@@ -281,24 +283,20 @@ static size_t choose_words(size_t rows, size_t samples, size_t pairs)
 static int make_room(kendall_t *kendall, size_t pair_count, trnd_arena_t *arena,
                      trnd_error_t *error)
 {
-    kendall->rows = TRND_NEW(arena, row_t, kendall->values->rows);
-    kendall->used = TRND_NEW(arena, uint32_t, kendall->values->rows);
-    for (size_t i = 0; !arena->failed && i < pair_count; i++) {
-        use_row(kendall, kendall->pairs[i].first);
-        use_row(kendall, kendall->pairs[i].second);
-    }
-    const size_t rows = kendall->used_count;
+    const size_t rows = kendall->values->rows;
     const size_t samples = kendall->values->columns;
     kendall->words = choose_words(rows, samples, pair_count);
-    uint32_t *orders = TRND_NEW(arena, uint32_t, rows * samples);
-    rank_t *ranks = TRND_NEW(arena, rank_t, rows * samples);
+    kendall->rows = TRND_NEW(arena, row_t, rows);
+    uint32_t *places = TRND_NEW(arena, uint32_t, 3 * rows * samples);
     uint64_t *bits = TRND_NEW(arena, uint64_t, 2 * rows * kendall->words);
     for (size_t i = 0; !arena->failed && i < rows; i++) {
-        row_t *row = &kendall->rows[kendall->used[i]];
-        row->order = orders + i * samples;
-        row->ranks = ranks + i * samples;
-        row->rises = bits + i * kendall->words;
-        row->differs = bits + (rows + i) * kendall->words;
+        kendall->rows[i] = (row_t){
+            .order = places + 3 * i * samples,
+            .ends = places + (3 * i + 1) * samples,
+            .lows = places + (3 * i + 2) * samples,
+            .rises = bits + i * kendall->words,
+            .differs = bits + (rows + i) * kendall->words,
+        };
     }
     return trnd_arena_check(arena, error);
 }
@@ -306,12 +304,16 @@ static int make_room(kendall_t *kendall, size_t pair_count, trnd_arena_t *arena,
 int trnd_kendall(const trnd_matrix_t *rows, const trnd_pair_t *pairs, size_t count, float *tau,
                  trnd_context_t *context)
 {
+    if (rows->columns > TRND_KENDALL_MOST_SAMPLES) {
+        return TRND_FAIL(&context->error, TRND_ERR_LIMIT,
+                         "%zu samples are past the limit of %d for Kendall's correlation",
+                         rows->columns, TRND_KENDALL_MOST_SAMPLES);
+    }
     trnd_arena_t arena = {0};
     kendall_t kendall = {.values = rows, .pairs = pairs, .tau = tau, .level = trnd_cpu_level()};
     int ret = make_room(&kendall, count, &arena, &context->error);
     if (ret == TRND_OK) {
-        ret = trnd_parallel_ranges(kendall.used_count, ROWS_PER_TASK, prepare_rows, &kendall,
-                                   context);
+        ret = trnd_parallel_ranges(rows->rows, ROWS_PER_TASK, prepare_rows, &kendall, context);
     }
     if (ret == TRND_OK) {
         ret = trnd_parallel_ranges(count, PAIRS_PER_TASK, score_range, &kendall, context);
@@ -322,5 +324,5 @@ int trnd_kendall(const trnd_matrix_t *rows, const trnd_pair_t *pairs, size_t cou
 
 size_t trnd_kendall_memory(size_t rows, size_t samples)
 {
-    return rows * samples * (sizeof(uint32_t) + sizeof(rank_t)) + BITWISE_MOST_BYTES;
+    return rows * samples * 3 * sizeof(uint32_t) + BITWISE_MOST_BYTES;
 }

@@ -12,7 +12,7 @@ static uint64_t join(const uint32_t two[2])
 
 static bool is_worse(const trnd_candidate_t *a, const trnd_candidate_t *b)
 {
-    if (a->output != b->output) {
+    if (G_LIKELY(a->output != b->output)) {
         return a->output > b->output;
     }
     if (join(a->motif.targets) != join(b->motif.targets)) {

@@ -60,27 +60,33 @@ TRND_INLINE void squash(float *values, size_t count)
     }
 }
 
+/* Sums of this type stay in registers, where an array of floats would not. */
+typedef float vector_t __attribute__((vector_size(8 * sizeof(float)), aligned(sizeof(float))));
+
+enum {
+    PARTS = TRND_LANES * sizeof(float) / sizeof(vector_t)
+};
+
 /* The outputs of a layer's units for TRND_LANES examples, whose inputs are `stride` apart. */
 TRND_INLINE void fire(const float *restrict weights, size_t units, size_t count,
                       const float *restrict inputs, size_t stride, float *restrict outputs)
 {
-    float sums[TRND_HIDDEN_UNITS * TRND_LANES];
-    for (size_t unit = 0; unit < units; unit++) {
-        for (size_t lane = 0; lane < TRND_LANES; lane++) {
-            sums[unit * TRND_LANES + lane] = weights[unit * (count + 1) + count];
-        }
-    }
+    vector_t sums[TRND_HIDDEN_UNITS][PARTS] = {0};
     for (size_t i = 0; i < count; i++) {
-#pragma omp simd
-        for (size_t lane = 0; lane < TRND_LANES; lane++) {
-            for (size_t unit = 0; unit < units; unit++) {
-                sums[unit * TRND_LANES + lane] +=
-                    weights[unit * (count + 1) + i] * inputs[i * stride + lane];
+        const vector_t *input = (const vector_t *)(inputs + i * stride);
+        for (size_t unit = 0; unit < units; unit++) {
+            for (size_t part = 0; part < PARTS; part++) {
+                sums[unit][part] += weights[unit * (count + 1) + i] * input[part];
             }
         }
     }
-    squash(sums, units * TRND_LANES);
-    memcpy(outputs, sums, units * TRND_LANES * sizeof *sums);
+    for (size_t unit = 0; unit < units; unit++) {
+        for (size_t part = 0; part < PARTS; part++) {
+            ((vector_t *)outputs)[unit * PARTS + part] =
+                sums[unit][part] + weights[unit * (count + 1) + count];
+        }
+    }
+    squash(outputs, units * TRND_LANES);
 }
 
 /* The slopes of one unit's weights, given the slope `by_sum` of its weighted sum. */

@@ -2,35 +2,14 @@
 
 #include <cblas.h>
 
+#include "core/base/order.h"
 #include "core/measure/kendall.h"
-#include "core/measure/pearson.h"
 #include "core/measure/rank.h"
 
 enum {
-    ROWS_PER_TASK = 64,
+    ROWS_PER_TASK = 16,
     PAIRS_PER_TASK = 1024,
 };
-
-static int rank_rows(void *shared, size_t first, size_t end, size_t worker, trnd_context_t *context)
-{
-    (void)worker;
-    const trnd_sources_t *sources = shared;
-    const size_t samples = sources->means.columns;
-    trnd_arena_t arena = {0};
-    uint64_t *scratch = TRND_NEW(&arena, uint64_t, 2 * samples);
-    uint32_t *order = TRND_NEW(&arena, uint32_t, samples);
-    int ret = trnd_arena_check(&arena, &context->error);
-    for (size_t row = first; ret == TRND_OK && row < end; row++) {
-        const float *values = trnd_matrix_row(&sources->means, row);
-        trnd_matrix_t ranks = trnd_matrix_rows(&sources->units[TRND_SPEARMAN], row, 1);
-        trnd_rank_order(values, samples, 0, scratch, order);
-        trnd_rank_means(values, order, samples, ranks.values);
-        trnd_matrix_centre_rows(&ranks);
-        trnd_matrix_unit_rows(&ranks);
-    }
-    trnd_arena_free(&arena);
-    return ret;
-}
 
 int trnd_sources_init(trnd_sources_t *sources, const trnd_study_t *study, const trnd_cast_t *cast,
                       unsigned wanted, trnd_arena_t *arena, trnd_context_t *context)
@@ -38,19 +17,10 @@ int trnd_sources_init(trnd_sources_t *sources, const trnd_study_t *study, const 
     *sources = (trnd_sources_t){.cast = cast, .wanted = wanted};
     const trnd_matrix_t *means = &sources->means;
     sources->means = trnd_matrix_new(arena, study->operon_count, study->sample_count);
-    if (trnd_sources_have(sources, TRND_SPEARMAN)) {
-        sources->units[TRND_SPEARMAN] = trnd_matrix_new(arena, means->rows, means->columns);
-    }
     int ret = trnd_arena_check(arena, &context->error);
     if (ret == TRND_OK) {
         trnd_context_stage(context, "profiles");
         trnd_study_operon_means(study, &sources->means);
-    }
-    if (ret == TRND_OK && trnd_sources_have(sources, TRND_PEARSON)) {
-        ret = trnd_pearson_prepare(means, arena, &sources->units[TRND_PEARSON], context);
-    }
-    if (ret == TRND_OK && trnd_sources_have(sources, TRND_SPEARMAN)) {
-        ret = trnd_parallel_ranges(means->rows, ROWS_PER_TASK, rank_rows, sources, context);
     }
     if (ret == TRND_OK && trnd_sources_have(sources, TRND_INFORMATION)) {
         ret = trnd_apmi_prepare(means, 0, arena, &sources->information, context);
@@ -65,7 +35,7 @@ int trnd_sources_init(trnd_sources_t *sources, const trnd_study_t *study, const 
 size_t trnd_sources_memory(const trnd_study_t *study, unsigned wanted)
 {
     const size_t operons = study->operon_count;
-    const size_t matrices = 1 + (size_t)__builtin_popcount(wanted % (1U << TRND_MEASURES));
+    const size_t matrices = trnd_sources_need_genes(wanted) ? 3 : 1;
     size_t bytes = matrices * operons * study->sample_count * sizeof(float);
     if (wanted >> TRND_KENDALL & 1) {
         bytes += trnd_kendall_memory(operons, study->sample_count);
@@ -78,28 +48,59 @@ size_t trnd_sources_memory(const trnd_study_t *study, unsigned wanted)
 }
 
 typedef struct {
-    const trnd_sources_t *sources;
     trnd_source_t measure;
+    const trnd_apmi_rows_t *information;
     const trnd_pair_t *pairs;
+    trnd_selection_t selection;
     float *values;
 } measuring_t;
 
-static int measure_pairs(void *shared, size_t first, size_t end, size_t worker,
-                         trnd_context_t *context)
+/* Makes the product of two selected rows their correlation. */
+static int standardise(void *shared, size_t first, size_t end, size_t worker,
+                       trnd_context_t *context)
+{
+    (void)worker;
+    const measuring_t *work = shared;
+    trnd_matrix_t rows = trnd_matrix_rows(&work->selection.rows, first, end - first);
+    trnd_arena_t arena = {0};
+    const trnd_matrix_t values = trnd_matrix_copy(&arena, &rows);
+    uint64_t *scratch = TRND_NEW(&arena, uint64_t, 2 * rows.columns);
+    uint32_t *order = TRND_NEW(&arena, uint32_t, rows.columns);
+    int ret = trnd_arena_check(&arena, &context->error);
+    for (size_t i = 0; ret == TRND_OK && work->measure == TRND_SPEARMAN && i < rows.rows; i++) {
+        trnd_order_rising(trnd_matrix_row(&values, i), rows.columns, scratch, order);
+        trnd_rank_means(trnd_matrix_row(&values, i), order, rows.columns,
+                        trnd_matrix_row(&rows, i));
+    }
+    trnd_matrix_centre_rows(&rows);
+    trnd_matrix_unit_rows(&rows);
+    trnd_arena_free(&arena);
+    return ret;
+}
+
+static int correlate(void *shared, size_t first, size_t end, size_t worker, trnd_context_t *context)
+{
+    (void)worker;
+    (void)context;
+    const measuring_t *work = shared;
+    const trnd_matrix_t *rows = &work->selection.rows;
+    for (size_t i = first; i < end; i++) {
+        const trnd_pair_t pair = work->selection.pairs[i];
+        work->values[i] = cblas_sdot((int)rows->columns, trnd_matrix_row(rows, pair.first), 1,
+                                     trnd_matrix_row(rows, pair.second), 1);
+    }
+    return TRND_OK;
+}
+
+static int inform(void *shared, size_t first, size_t end, size_t worker, trnd_context_t *context)
 {
     (void)worker;
     (void)context;
     const measuring_t *work = shared;
     for (size_t i = first; i < end; i++) {
         const trnd_pair_t pair = work->pairs[i];
-        if (work->measure == TRND_INFORMATION) {
-            const trnd_apmi_rows_t *rows = &work->sources->information;
-            work->values[i] = trnd_apmi_pair(rows, pair.first, rows, pair.second);
-        } else {
-            const trnd_matrix_t *units = &work->sources->units[work->measure];
-            work->values[i] = cblas_sdot((int)units->columns, trnd_matrix_row(units, pair.first), 1,
-                                         trnd_matrix_row(units, pair.second), 1);
-        }
+        work->values[i] =
+            trnd_apmi_pair(work->information, pair.first, work->information, pair.second);
     }
     return TRND_OK;
 }
@@ -108,11 +109,24 @@ int trnd_sources_measure(const trnd_sources_t *sources, trnd_source_t measure,
                          const trnd_pair_t *pairs, size_t count, float *values,
                          trnd_context_t *context)
 {
-    if (measure == TRND_KENDALL) {
-        return trnd_kendall(&sources->means, pairs, count, values, context);
+    measuring_t work = {measure, &sources->information, pairs, .values = values};
+    if (measure == TRND_INFORMATION) {
+        return trnd_parallel_ranges(count, PAIRS_PER_TASK, inform, &work, context);
     }
-    measuring_t work = {sources, measure, pairs, values};
-    return trnd_parallel_ranges(count, PAIRS_PER_TASK, measure_pairs, &work, context);
+    trnd_arena_t arena = {0};
+    work.selection = trnd_pairs_select(&sources->means, pairs, count, &arena);
+    const trnd_matrix_t *rows = &work.selection.rows;
+    int ret = trnd_arena_check(&arena, &context->error);
+    if (ret == TRND_OK && measure == TRND_KENDALL) {
+        ret = trnd_kendall(rows, work.selection.pairs, count, values, context);
+    } else if (ret == TRND_OK) {
+        ret = trnd_parallel_ranges(rows->rows, ROWS_PER_TASK, standardise, &work, context);
+        if (ret == TRND_OK) {
+            ret = trnd_parallel_ranges(count, PAIRS_PER_TASK, correlate, &work, context);
+        }
+    }
+    trnd_arena_free(&arena);
+    return ret;
 }
 
 bool trnd_cast_precedes(const trnd_cast_t *cast, uint32_t a, uint32_t b)

@@ -18,8 +18,7 @@ typedef struct {
     const trnd_cast_t *cast;
     unsigned wanted; /* a bit for each trnd_source_t that is prepared */
     trnd_matrix_t means;
-    trnd_matrix_t units[TRND_SPEARMAN + 1];
-    trnd_apmi_rows_t information;
+    trnd_apmi_rows_t information; /* of all operons, as their numbers break its ties */
     trnd_regulons_t regulons;
 } trnd_sources_t;
 

@@ -51,8 +51,8 @@ static trnd_matrix_t make_rows(trnd_arena_t *arena, size_t samples)
     return rows;
 }
 
-/* Around the size of a word, of the tree's first level, and the last for the bitwise way. */
-static const size_t sample_counts[] = {1, 2, 23, 63, 64, 65, 128, 466, 1023, 1024, 1025};
+/* Around the size of a word, the last for the bitwise way, and the tree's first level. */
+static const size_t sample_counts[] = {1, 2, 23, 63, 64, 65, 128, 466, 1024, 1025, 2100};
 
 START_TEST(both_ways_match_the_definition_at_every_level)
 {
@@ -86,7 +86,7 @@ END_TEST
 /* Turning a sequence round by k places makes k (n - k) pairs discordant. */
 START_TEST(counting_is_exact_for_the_most_samples)
 {
-    const size_t samples = 20000;
+    const size_t samples = TRND_KENDALL_MOST_SAMPLES;
     const size_t turn = 3000;
     trnd_arena_t arena = {0};
     const trnd_matrix_t rows = trnd_matrix_new(&arena, 2, samples);
