@@ -62,7 +62,7 @@ def beside_aracne(bench: Bench, files: dict[str, Path], usual: Cost) -> None:
     step = "ARACNe3, less a run of one regulator"
     bench.compare("APMI with ranking", apmi_seconds(own), step, whole - overhead, floor=30)
     bench.compare("APMI with ranking, AVX2", apmi_seconds(own_avx2), step, whole - overhead, 15)
-    bench.compare("E-A-C, file to tables", usual.seconds, "ARACNe3's whole run", whole, floor=8)
+    bench.compare("E-A-C, file to tables", usual.cpu_seconds, "ARACNe3's whole run", whole, floor=8)
 
 
 def beside_numpy(bench: Bench, files: dict[str, Path]) -> None:
@@ -126,7 +126,9 @@ def other_shapes(bench: Bench, files: dict[str, Path], costs: dict[str, Cost]) -
     def beside_usual(work: str, shape: dict[str, Path], method: str, most: float) -> None:
         cost, usual = reconstruct(bench, shape, method), costs[method]
         work = f"{method}, {work}"
-        bench.compare(work, cost.seconds, "usual size", usual.seconds, None, most, cost.megabytes)
+        bench.compare(
+            work, cost.cpu_seconds, "usual size", usual.cpu_seconds, None, most, cost.megabytes
+        )
 
     for work, shape in [
         ("ten times the genes", bench.organism(genes=42790)),
@@ -138,7 +140,12 @@ def other_shapes(bench: Bench, files: dict[str, Path], costs: dict[str, Cost]) -
     beside_usual("100 genes by 23 samples", bench.organism(100, 23, 16), "E-A-C", 1)
     beside_usual("sparse counts", sparse_counts(bench, files), "E-A-C", 2)
     beside_usual("1,500 regulators", bench.organism(4500, 466, 1500), "E-A-C", 15)
-    beside_usual("500,000 links", dense_network(bench, files), "E-A-C", 200)
+    dense, usual = reconstruct(bench, dense_network(bench, files)), costs["E-A-C"]
+    scaled = usual.cpu_seconds * 500_000 / usual.summary["matched"]["links"]
+    baseline = "usual size, scaled by the links"
+    bench.compare(
+        "E-A-C, 500,000 links", dense.cpu_seconds, baseline, scaled, megabytes=dense.megabytes
+    )
 
 
 def measure(bench: Bench) -> None:
@@ -149,8 +156,8 @@ def measure(bench: Bench) -> None:
     beside_aracne(bench, files, usual)
     bench.compare("E-A-C, megabytes", usual.megabytes, "the limit", 200, most=1)
     on_two_threads(bench, "E-A-C", files, "E-A-C")
-    slowest = max(costs, key=lambda method: costs[method].seconds)
+    slowest = max(costs, key=lambda method: costs[method].cpu_seconds)
     work = f"the slowest variant, {slowest}"
-    bench.compare(work, costs[slowest].seconds, "E-A-C", usual.seconds, most=2)
+    bench.compare(work, costs[slowest].cpu_seconds, "E-A-C", usual.cpu_seconds, most=2)
     beside_numpy(bench, files)
     other_shapes(bench, files, costs)
