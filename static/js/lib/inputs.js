@@ -72,7 +72,7 @@ export function inputSize({ kind, rows, samples }) {
  * @returns {Promise<Param[]>} */
 export async function readingOptions() {
   /** @type {{name: string, description: string, schema: {enum?: string[], default?: string}}[]} */
-  const parameters = (await get("openapi.json")).paths["/{collection}"].post.parameters;
+  const parameters = (await get("openapi.json")).paths["/datasets"].post.parameters;
   return parameters
     .filter(({ name }) => name && name !== "name")
     .map(({ name, description, schema }) => ({

@@ -4,6 +4,14 @@ import { Problem } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { number } from "../lib/format.js";
 
+/** A sentence from the server, which puts the names of parameters between backticks.
+ * @param {string} sentence */
+export function prose(sentence = "") {
+  return sentence
+    .split(/`([\w-]+)`/)
+    .map((part, index) => (index % 2 ? h("code", {}, part) : part));
+}
+
 /** @param {Child[]} children */
 export const view = (...children) => h("div", { class: "view" }, ...children);
 
@@ -86,7 +94,7 @@ export function explain(error) {
 }
 
 /** @param {unknown} error */
-export const failure = (error) => notice(explain(error), "failure");
+export const failure = (error) => notice(prose(explain(error)), "failure");
 
 /** A few numbers that matter, in large type.
  * @param {{name: string, value: string, help?: string}[]} items */
@@ -100,7 +108,7 @@ export function numbers(items) {
         {},
         h("dt", {}, name),
         h("dd", {}, value),
-        help && h("dd", { class: "small" }, help),
+        help && h("dd", { class: "small" }, prose(help)),
       ),
     ),
   );

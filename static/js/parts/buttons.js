@@ -10,6 +10,7 @@ export function openDialog(title, content) {
   const dialog = h("dialog", { "aria-label": title, onclose: () => dialog.remove() });
   const body = content(() => dialog.close());
   dialog.append(h("div", { class: "card" }, h("h2", {}, title), body));
+  addEventListener("hashchange", () => dialog.close(), { once: true });
   document.body.append(dialog);
   dialog.showModal();
 }

@@ -5,7 +5,7 @@
 import { Problem } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { label } from "../lib/format.js";
-import { explain, failure, row } from "./blocks.js";
+import { explain, failure, prose, row } from "./blocks.js";
 import { button, openDialog } from "./buttons.js";
 import { control } from "./controls.js";
 
@@ -29,7 +29,7 @@ class Field {
     const { id, param } = this;
     const { target, element = target } = control;
     const title = h("label", { id: `${id}-label`, for: id }, label(param.name));
-    const help = h("p", { class: "small", id: `${id}-help` }, param.help);
+    const help = h("p", { class: "small", id: `${id}-help` }, prose(param.help));
     this.control = control;
     target.id = id;
     target.setAttribute("aria-labelledby", title.id);
@@ -41,7 +41,7 @@ class Field {
 
   /** @param {string} message empty to clear it */
   blame(message) {
-    this.error.textContent = message;
+    fill(this.error, prose(message));
     this.error.hidden = !message;
     this.control.target.ariaInvalid = message ? "true" : null;
     if (message) this.element.closest("details")?.setAttribute("open", "");

@@ -2,9 +2,9 @@
 /** @import {Input} from "../lib/types.js" */
 /** @import {Control} from "./controls.js" */
 import { address } from "../lib/address.js";
-import { h } from "../lib/dom.js";
-import { line } from "../lib/format.js";
-import { collectionOf, inputSize } from "../lib/inputs.js";
+import { fill, h } from "../lib/dom.js";
+import { ago, line } from "../lib/format.js";
+import { collectionOf } from "../lib/inputs.js";
 import { link, notice, row } from "./blocks.js";
 import { select } from "./controls.js";
 import { notes, warnings } from "./report.js";
@@ -18,30 +18,31 @@ import { filePicker, transfer } from "./upload.js";
 export function inputControl(name, kind, inputs, chosen) {
   /** @param {Input} input
    * @returns {[number, string]} */
-  const option = (input) => [input.id, line(input.name, inputSize(input))];
+  const option = (input) => [input.id, line(input.name, ago(input.created))];
   const suitable = inputs.filter((input) => input.kind === kind);
   const target = select([["", "None"], ...suitable.map(option)], chosen);
-  const element = h("div", { class: "stack transfer" });
+  const element = h("div", { class: "stack tight" });
+  const understood = h("div", { class: "stack tight" });
 
   /** @param {Input} input */
   function onStored(input) {
     inputs.unshift(input);
     if (input.kind !== kind) {
-      element.append(notice(`${input.name} was stored, but it lists ${input.kind}.`, "warning"));
+      fill(understood, notice(`${input.name} was stored, but it lists ${input.kind}.`, "warning"));
       return;
     }
     const [value, text] = option(input);
     target.add(h("option", { value, selected: true }, text), 1);
     target.dispatchEvent(new Event("input", { bubbles: true }));
-    element.append(...warnings(input.report), ...notes(input.report));
+    fill(understood, warnings(input.report), notes(input.report));
   }
 
   const picker = filePicker(name, element, (file) =>
     element.append(transfer(collectionOf(kind).name, file, onStored)),
   );
-  element.append(row(target, picker));
+  element.append(row(target, picker), understood);
   if (kind === "model" && suitable.length === 0) {
-    element.append(
+    understood.append(
       notice(["No model yet: ", link(address("ask/motif-train"), "train one first"), "."]),
     );
   }

@@ -1,20 +1,28 @@
 /* What the server says of a file or a run: any report, without knowing its keys. */
 /** @import {Values} from "../lib/types.js" */
 /** @import {Child} from "../lib/dom.js" */
+import { h } from "../lib/dom.js";
 import { label, number } from "../lib/format.js";
-import { definitions, folded, notice } from "./blocks.js";
+import { definitions, folded, prose } from "./blocks.js";
 
+const MOST_REMARKS = 2;
 const LONGEST_OPEN_LIST = 8;
 
-/** @param {Values} report */
-export function warnings(report) {
-  return /** @type {string[]} */ (report.warnings ?? []).map((text) => notice(text, "warning"));
+/** @param {string[] | undefined} sentences
+ * @param {"" | "warning"} tone */
+function remarks(sentences, tone) {
+  if (!sentences) return null;
+  const lines = sentences.map((sentence) => h("p", {}, prose(sentence)));
+  const rest = lines.length > MOST_REMARKS + 1 ? lines.splice(MOST_REMARKS) : [];
+  const more = rest.length > 0 && folded(`And ${rest.length} more`, rest);
+  return h("div", { class: `notice stack tight ${tone}` }, lines, more);
 }
 
 /** @param {Values} report */
-export function notes(report) {
-  return /** @type {string[]} */ (report.notes ?? []).map((text) => notice(text));
-}
+export const warnings = (report) => remarks(report.warnings, "warning");
+
+/** @param {Values} report */
+export const notes = (report) => remarks(report.notes, "");
 
 /** Everything but the notes and the warnings. Nested keys are joined: "Matched genes".
  * @param {Values} report */

@@ -7,7 +7,7 @@ import { control } from "./controls.js";
 const NAME_SAMPLES = ["test", "control"];
 const NAME_COLUMNS = ["column", "centre_batches", "average_replicates"];
 
-/** The inputs to begin with. A required one is the newest of its kind. An optional one must also be
+/** The inputs to begin with. A required one, or the network, is the newest of its kind. Any other must be
  * likely to belong to the same organism: used beside those before, or uploaded since the last job.
  * @param {Kind} kind
  * @param {Input[]} inputs newest first
@@ -29,7 +29,7 @@ export function likelyInputs(kind, inputs, jobs) {
   return Object.fromEntries(
     params.map(({ name, input, required }) => [
       name,
-      ofKind(input).find((candidate) => required || belongs(candidate))?.id,
+      ofKind(input).find((candidate) => required || name === "network" || belongs(candidate))?.id,
     ]),
   );
 }
@@ -82,7 +82,7 @@ export function offerSampleNames(form) {
     const dataset = await read(`datasets/${expression}`, 0);
     offer(
       NAME_SAMPLES,
-      sheet && column ? conditions(sheet, column) : columnNames(dataset).slice(2),
+      sheet && column ? conditions(sheet, column) : columnNames(dataset).slice(1),
     );
   };
 }

@@ -6,7 +6,7 @@ import { here, remember } from "../lib/address.js";
 import { download, get } from "../lib/api.js";
 import { debounce, fill, h } from "../lib/dom.js";
 import { label, number } from "../lib/format.js";
-import { card, definitions, failure, folded, heading, row, small } from "./blocks.js";
+import { card, definitions, failure, folded, heading, prose, row, small } from "./blocks.js";
 import { button, menu } from "./buttons.js";
 import { select } from "./controls.js";
 import { describe } from "./report.js";
@@ -80,7 +80,13 @@ export async function table(options) {
   show(first);
   const cut = !options.show && first.columns.length > columns.length;
   return card(
-    heading("h2", options.title, options.help, options.actions?.(state.filters), exporter(state)),
+    heading(
+      "h2",
+      options.title,
+      options.help && prose(options.help),
+      options.actions?.(state.filters),
+      exporter(state),
+    ),
     filters(first.columns, state, change),
     scroller,
     pager.element,
@@ -257,11 +263,14 @@ function glossary(columns, verbatim) {
         "div",
         {},
         scores.map(({ name, help }) =>
-          small(!verbatim && h("strong", {}, label(name), ": "), help),
+          small(!verbatim && h("strong", {}, label(name), ": "), prose(help)),
         ),
       ),
     others.length > 0 &&
       !verbatim &&
-      folded("The other columns", definitions(others.map(({ name, help }) => [label(name), help]))),
+      folded(
+        "The other columns",
+        definitions(others.map(({ name, help }) => [label(name), prose(help)])),
+      ),
   ];
 }

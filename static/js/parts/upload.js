@@ -42,7 +42,7 @@ export async function askHowToRead(text, action) {
  * @param {File} file
  * @param {(input: Input) => void} onStored */
 export function transfer(collection, file, onStored) {
-  const element = h("div", { class: "stack transfer" });
+  const element = h("div", { class: "stack tight" });
 
   /** @param {Query} options */
   async function attempt(options) {
@@ -63,7 +63,7 @@ export function transfer(collection, file, onStored) {
         collection === "datasets" && button("Say how to read it…", retry, "quiet"),
         button("Dismiss", () => element.remove(), "quiet"),
       );
-      fill(element, small(`${file.name} was not stored.`), failure(error), buttons);
+      fill(element, failure(error), buttons);
     }
   }
 

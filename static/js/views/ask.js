@@ -5,6 +5,7 @@ import { get, Problem, send } from "../lib/api.js";
 import { debounce, fill, h } from "../lib/dom.js";
 import { label, number } from "../lib/format.js";
 import { allInputs } from "../lib/inputs.js";
+import { kindTitle } from "../lib/kinds.js";
 import { card, folded, heading, notice, numbers, small, view } from "../parts/blocks.js";
 import { control } from "../parts/controls.js";
 import { Form } from "../parts/form.js";
@@ -31,7 +32,9 @@ export default async function ask({ path: [, name], query }) {
     param.input ? inputControl(param.name, param.input, inputs, value) : control(param, value),
   );
   /** @param {Values} values */
-  const request = ({ name, ...params }) => ({ body: { kind: kind.name, name, params } });
+  const request = ({ name, ...params }) => ({
+    body: { kind: kind.name, name: name ?? defaultName(kind, params, inputs), params },
+  });
   const run = form.submit("Run", async (values) => {
     location.assign(address(`jobs/${(await send("POST", "jobs", request(values))).id}`));
   });
@@ -70,6 +73,15 @@ export default async function ask({ path: [, name], query }) {
   return view(heading("h1", kind.question, kind.help), form.element);
 }
 
+/** Such as "New links from compendium.tsv".
+ * @param {Kind} kind
+ * @param {Values} params
+ * @param {Input[]} inputs */
+function defaultName(kind, { expression, genome, network }, inputs) {
+  const subject = inputs.find(({ id }) => id === (expression ?? genome ?? network));
+  return `${kindTitle(kind.name)} from ${subject?.name.slice(0, 60)}`;
+}
+
 /** @param {Form} form */
 function fields(form) {
   return view(
@@ -94,7 +106,7 @@ function matches(summary) {
   const main = ["genes", "samples", "regulators", "links"].filter((name) => matched[name]);
   return [
     numbers(main.map((name) => ({ name, value: number(matched[name]) }))),
-    ...warnings(summary),
+    warnings(summary),
     folded(
       "What matched, and what did not",
       notes(summary),

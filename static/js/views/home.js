@@ -3,23 +3,20 @@
 import { address } from "../lib/address.js";
 import { get, send } from "../lib/api.js";
 import { h } from "../lib/dom.js";
+import { kindPlace } from "../lib/kinds.js";
 import { card, heading, linkButton, list, view } from "../parts/blocks.js";
 import { button } from "../parts/buttons.js";
 import { jobItem } from "../parts/job_state.js";
-
-/* The commonest questions come first; any other kind follows. */
-const ORDER = ["reconstruct", "activity", "motif-scan", "evaluate", "sites", "motifs"];
 
 /** @param {Visit} visit */
 export default async function home({ me }) {
   /** @type {[Kind[], {items: Job[]}]} */
   const [kinds, recent] = await Promise.all([get("kinds"), get("jobs", { limit: 4, mine: true })]);
-  /** @param {Kind} kind */
-  const place = ({ name }) => (ORDER.includes(name) ? ORDER.indexOf(name) : ORDER.length);
+  kinds.sort((a, b) => kindPlace(a.name) - kindPlace(b.name));
   return view(
     heading("h1", "What would you like to know?"),
     recent.items.length === 0 && invitation(),
-    h("div", { class: "questions" }, kinds.sort((a, b) => place(a) - place(b)).map(question)),
+    h("div", { class: "questions" }, kinds.map(question)),
     recent.items.length > 0 &&
       card(
         heading("h2", "Your latest results", "", linkButton(address("jobs"), "See all", "quiet")),

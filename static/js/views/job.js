@@ -63,7 +63,7 @@ async function results(result, name) {
     }));
   return [
     chooser("Pages of this result", "tabs", tabs),
-    ...(page === pages[0] || page === about ? warnings(result.job.summary) : []),
+    (page === pages[0] || page === about) && warnings(result.job.summary),
     ...(await page.draw(result)),
   ];
 }

@@ -38,7 +38,7 @@ export function signIn(reason) {
     heading(
       "h1",
       "Which transcription factors regulate which genes?",
-      "Bring an expression table and the network that is known. trnd finds the rest.",
+      "Bring an expression table and the links that are known, and get new ones to test.",
     ),
     h("div", { class: "card" }, fill(form.element, form.grid(), form.message, row(submit))),
     small(
