@@ -52,6 +52,8 @@ async function draw(signal) {
 async function show(event) {
   current.abort();
   const { signal } = (current = new AbortController());
+  /* Going back returns to the same place, and a choice within a figure stays there. */
+  const top = history.state?.top ?? (main.querySelector(".figure .chips :focus") ? scrollY : 0);
   main.ariaBusy = "true";
   const content = await draw(signal);
   if (signal.aborted) return;
@@ -64,9 +66,16 @@ async function show(event) {
     title.tabIndex = -1;
     title.focus({ preventScroll: true });
     scrollTo(0, 0);
+    /* Figures are drawn in the frame after the next, and only then has the view its height. */
+    for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
+    if (top > 0 && !signal.aborted) scrollTo(0, top);
   }
 }
 
+history.scrollRestoration = "manual";
+main.addEventListener("click", ({ target }) => {
+  if (target instanceof Element && target.closest("a")) history.replaceState({ top: scrollY }, "");
+});
 addEventListener("hashchange", show);
 addEventListener("refresh", show);
 /* Or else a file that is dropped a little wide would replace the page. */

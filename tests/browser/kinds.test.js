@@ -52,7 +52,7 @@ await test("reconstruct", async () => {
   await user.audit();
   const rows = await run();
   reconstruction = page.url().split("#/")[1];
-  const [best] = await rows("links?known=false");
+  const [best] = await rows("links?discovery=true");
   assert.equal((await user.cells(/^Links$/))[0][0], best.regulator);
   const names = await drawn(`What ${best.regulator} controls`, "a").allTextContents();
   assert.ok(names.includes(best.target_name));
@@ -65,7 +65,7 @@ await test("reconstruct", async () => {
     best.site,
   );
   await user.audit();
-  await user.follow(best.target_name);
+  await page.locator(".subject a").last().click();
   await user.see(`What controls ${best.target_name}`);
   await user.follow(best.regulator, user.card("Links to"));
   assert.ok((await user.cells("Links of")).every(([regulator]) => regulator === best.regulator));
@@ -77,7 +77,7 @@ await test("reconstruct", async () => {
 
 await test("a table is searched, sorted and paged by keyboard, and its address keeps that", async () => {
   await user.follow("Links");
-  await user.field("Known").selectOption("any");
+  await user.field("Rows of Links").selectOption("All links");
   await page.getByRole("button", { name: "Score" }).press("Enter");
   await page.getByRole("button", { name: "Score" }).press("Enter");
   await page.getByRole("button", { name: "Next" }).press("Enter");

@@ -1,9 +1,23 @@
 /* A horizontal bar for each of some named things. */
 /** @import {Drawing} from "../parts/figure.js" */
 /** @import {Key} from "./legend.js" */
+import { svg } from "../lib/dom.js";
 import { number } from "../lib/format.js";
 import { chart, Plot } from "./chart.js";
+import { swatch } from "./legend.js";
 import { clip, COLOUR, labelRoom } from "./sheet.js";
+
+/* A bar is pale where a mark must show on it. */
+const BEHIND_MARK = 0.4;
+
+/** The legend for bars with a value beside each.
+ * @param {string} bar
+ * @param {string} beside
+ * @returns {Key[]} */
+export function besideKeys(bar, beside) {
+  const mark = () => svg("rect", { x: 13, y: -7, width: 2, height: 14 });
+  return [swatch(bar, COLOUR.accent, BEHIND_MARK), { text: beside, mark }];
+}
 
 /** @typedef {object} Bar
  * @property {string} name
@@ -31,7 +45,7 @@ export function bars(items, { axis, legend, format = number }) {
     );
     return chart({
       width,
-      height: items.length * 20 + 52,
+      height: items.length * Math.min(Math.max(200 / items.length, 20), 40) + 52,
       marginLeft: room + 10,
       x: {
         label: axis,
@@ -46,6 +60,7 @@ export function bars(items, { axis, legend, format = number }) {
           x: "value",
           y,
           fill: (bar) => bar.colour ?? COLOUR.accent,
+          fillOpacity: items[0].beside === undefined ? 1 : BEHIND_MARK,
           title: (bar) => `${bar.name}: ${format(bar.value)}`,
           rx: 1.5,
         }),

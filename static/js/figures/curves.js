@@ -5,7 +5,7 @@ import { chart, Plot } from "./chart.js";
 import { stroke } from "./legend.js";
 import { COLOUR, SERIES } from "./sheet.js";
 
-const BASELINE_DASHES = ["5 3", "1.5 3"];
+const BASELINE_DASHES = ["5 3", "1.5 3", "8 2 2 2"];
 
 /** @param {Row[]} points with method, recall and precision
  * @param {string[]} methods at most one for each colour

@@ -61,7 +61,7 @@ export function dots(estimates, { axis, domain }) {
         marks: [
           Plot.ruleY(names, {
             stroke: COLOUR.wash,
-            strokeWidth: rowHeight - 4,
+            strokeWidth: rowHeight - 8,
             strokeOpacity: 0.6,
           }),
           marks,

@@ -1,79 +1,74 @@
-/* Regulators by samples, both clustered. */
+/* Regulators by samples, both clustered. It may be several screens tall, so its key and the
+ * samples' names are at the top. */
 /** @import {Drawing} from "../parts/figure.js" */
 import { h, svg } from "../lib/dom.js";
 import { count, number } from "../lib/format.js";
 import { clusterOrder, standardise } from "./cluster.js";
-import { swatch } from "./legend.js";
 import { clip, COLOUR, labelRoom, sheet, text } from "./sheet.js";
 
 const ROW_HEIGHT = 14;
+const KEY_HEIGHT = 44;
+const SMALL = { "font-size": 11 };
 const FULL_COLOUR = 3; /* standard deviations */
 const MOST_CLUSTERED = 1500;
 /* Cells are pixels, which cannot follow the theme; but these are see-through and suit both. */
 const UP = "#d1354d";
 const DOWN = "#2478c8";
 
-/** @param {number} z */
-const paint = (z) => ({
-  colour: z > 0 ? UP : DOWN,
-  opacity: Math.min(Math.abs(z) / FULL_COLOUR, 1),
-});
+/** @typedef {{name: string, href: string, values: (number | null)[]}} Profile */
 
-/** @param {{name: string, href?: string, values: (number | null)[]}[]} profiles
- * @param {string[]} samples
- * @returns {Drawing | null} */
-export function heatMap(profiles, samples) {
-  if (profiles.length === 0) return null;
-  const scaled = profiles.map((profile) => standardise(profile.values));
-  const rows = clusterOrder(scaled);
-  const bySample = samples.map((_, sample) => scaled.map((values) => values[sample]));
-  const columns = samples.length <= MOST_CLUSTERED ? clusterOrder(bySample) : [...samples.keys()];
-  const cells = rows.map((row) => columns.map((column) => scaled[row][column]));
+/** @param {Profile[]} profiles
+ * @param {string[]} sampleNames
+ * @returns {Drawing} */
+export function heatMap(profiles, sampleNames) {
+  const { rows, samples, cells } = arrange(profiles, sampleNames);
   const href = pixels(cells);
   const height = rows.length * ROW_HEIGHT;
 
   /** @param {number} available */
   function draw(available) {
     const room = labelRoom(
-      profiles.map((profile) => profile.name),
+      rows.map((row) => row.name),
       available,
     );
-    const left = room + 8;
-    const width = Math.min(available - left, columns.length * 40);
-    const step = width / columns.length;
-    const foot = step >= 12 ? labelRoom(samples, 540) + 8 : 0;
-    const hint = svg("title");
-    const image = svg("image", { href, x: left, width, height, preserveAspectRatio: "none" }, hint);
-    image.style.imageRendering = "pixelated";
-    image.onpointermove = ({ clientX, clientY }) => {
-      const box = image.getBoundingClientRect();
-      const row = Math.floor(((clientY - box.y) / box.height) * rows.length);
-      const column = Math.floor(((clientX - box.x) / box.width) * columns.length);
-      const z = cells[row]?.[column];
-      if (z === undefined) return;
-      hint.textContent = `${profiles[rows[row]].name} in ${samples[columns[column]]}: ${number(z)}`;
-    };
-    const rowNames = rows.map((row, index) => {
-      const { name, href } = profiles[row];
-      const words = text(clip(name, room), room, (index + 0.5) * ROW_HEIGHT, "end", {
-        "font-size": 11,
-      });
-      return href ? svg("a", { href, fill: "currentColor", tabindex: -1 }, words) : words;
+    const x = room + 8;
+    const width = Math.min(available - x, Math.max(samples.length * 56, 220));
+    const step = width / samples.length;
+    const named = step >= 12;
+    const y = KEY_HEIGHT + (named ? labelRoom(samples, 540) + 6 : 18);
+    const rowNames = rows.map(({ name, href }, index) => {
+      const words = text(clip(name, room), room, y + (index + 0.5) * ROW_HEIGHT, "end", SMALL);
+      return svg("a", { href, tabindex: -1 }, words);
     });
-    const columnNames = foot
-      ? columns.map((column, index) => {
-          const transform = `translate(${left + (index + 0.5) * step} ${height + 6}) rotate(-90)`;
-          return text(clip(samples[column], foot - 8), 0, 0, "end", { transform, "font-size": 11 });
+    const columnNames = named
+      ? samples.map((name, index) => {
+          const transform = `translate(${x + (index + 0.5) * step} ${y - 6}) rotate(-90)`;
+          return text(clip(name, y - KEY_HEIGHT - 6), 0, 0, "start", { transform, ...SMALL });
         })
-      : text(count(columns.length, "sample"), left + width / 2, height + 12, "middle", {
-          fill: COLOUR.soft,
-        });
-    return sheet(left + width, height + (foot || 20), image, rowNames, columnNames);
+      : text(count(samples.length, "sample"), x + width / 2, y - 10, "middle", SMALL);
+    const image = cellImage({ href, x, y, width, height }, (across, down) => {
+      const [row, column] = [Math.floor(down * rows.length), Math.floor(across * samples.length)];
+      return `${rows[row]?.name} in ${samples[column]}: ${number(cells[row]?.[column] ?? null)}`;
+    });
+    return sheet(x + width, y + height, colourKey(x + width / 2), image, rowNames, columnNames);
   }
-  const legend = [-3, -2, -1, 1, 2, 3].map((z) =>
-    swatch(`${z > 0 ? "+" : ""}${number(z)} SD`, paint(z).colour, paint(z).opacity),
-  );
-  return { draw, legend };
+  return { draw };
+}
+
+/** @param {Profile[]} profiles
+ * @param {string[]} samples */
+function arrange(profiles, samples) {
+  const scaled = profiles.map((profile) => standardise(profile.values));
+  const rows = clusterOrder(scaled);
+  const columns =
+    samples.length <= MOST_CLUSTERED
+      ? clusterOrder(samples.map((_, sample) => scaled.map((values) => values[sample])))
+      : [...samples.keys()];
+  return {
+    rows: rows.map((row) => profiles[row]),
+    samples: columns.map((column) => samples[column]),
+    cells: rows.map((row) => columns.map((column) => scaled[row][column])),
+  };
 }
 
 /** The cells as an image: a hundred thousand rectangles would slow the page and swell the file.
@@ -85,9 +80,36 @@ function pixels(cells) {
   const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   cells.forEach((values, row) =>
     values.forEach((z, column) => {
-      ({ colour: context.fillStyle, opacity: context.globalAlpha } = paint(z));
+      context.fillStyle = z > 0 ? UP : DOWN;
+      context.globalAlpha = Math.min(Math.abs(z) / FULL_COLOUR, 1);
       context.fillRect(column * across, row * 8, across, 8);
     }),
   );
   return canvas.toDataURL();
+}
+
+/** @param {Record<string, string | number>} attributes
+ * @param {(across: number, down: number) => string} hintAt a place, each way from 0 to 1 */
+function cellImage(attributes, hintAt) {
+  const hint = svg("title");
+  const image = svg("image", { ...attributes, preserveAspectRatio: "none" }, hint);
+  image.style.imageRendering = "pixelated";
+  image.onpointermove = ({ clientX, clientY }) => {
+    const { x, y, width, height } = image.getBoundingClientRect();
+    hint.textContent = hintAt((clientX - x) / width, (clientY - y) / height);
+  };
+  return image;
+}
+
+/** @param {number} centre */
+function colourKey(centre) {
+  const ramp = Array.from({ length: 25 }, (_, step) => (step / 12 - 1) * FULL_COLOUR);
+  const box = { x: centre - 70, y: 2, width: 140, height: 10 };
+  const soft = { fill: COLOUR.soft, ...SMALL };
+  return [
+    svg("image", { ...box, href: pixels([ramp]), preserveAspectRatio: "none" }),
+    text(`−${FULL_COLOUR}`, centre - 76, 7, "end", soft),
+    text(`+${FULL_COLOUR}`, centre + 76, 7, "start", soft),
+    text("standard deviations", centre, 22, "middle", soft),
+  ];
 }

@@ -5,7 +5,7 @@ import { svg } from "../lib/dom.js";
 import { signKeys, stroke } from "./legend.js";
 import { clip, COLOUR, linkLine, sheet, text } from "./sheet.js";
 
-const WIDTH = 150;
+const WIDTH = 144;
 const HEIGHT = 128;
 
 /* The nodes are r1 and r2, the regulators, and t1 and t2, the targets. A link has its two ends. */
@@ -33,7 +33,7 @@ export function motifs(rows, caption) {
   );
   /** @param {number} width */
   function draw(width) {
-    const across = Math.max(Math.min(Math.floor(width / WIDTH), rows.length), 1);
+    const across = [6, 4, 3, 2].find((count) => count * WIDTH <= width) ?? 1;
     const cells = rows.map((row, index) => {
       const x = (((index % across) + 0.5) * width) / across;
       const transform = `translate(${x} ${Math.floor(index / across) * HEIGHT})`;

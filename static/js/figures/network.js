@@ -49,7 +49,7 @@ export function network(centre, sides, direction) {
         const words = text(clip(neighbour.name, room), at(edge + 7), outer.y, anchor);
         return [
           direction === "out" ? curve(inner, outer, neighbour) : curve(outer, inner, neighbour),
-          svg("a", { href: neighbour.href, fill: "currentColor" }, words),
+          svg("a", { href: neighbour.href }, words),
         ];
       });
       const style = { fill: COLOUR.soft, "font-weight": 500 };

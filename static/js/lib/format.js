@@ -70,6 +70,12 @@ export function label(name) {
   return capital(spelt.replaceAll("_", " "));
 }
 
+/** A list within one cell of a table.
+ * @param {string} cell */
+export function listed(cell) {
+  return cell.replaceAll("|", ", ");
+}
+
 /** Joins short facts into one line, leaving out those that are false or missing.
  * @param {(string | false | null | undefined)[]} facts */
 export function line(...facts) {

@@ -66,6 +66,14 @@ export function heading(level, title, sentence, ...actions) {
   );
 }
 
+/** The heading of a page about one regulator, gene or link.
+ * @param {Child} title
+ * @param {Child} sentence
+ * @param {Child[]} actions */
+export function subject(title, sentence, ...actions) {
+  return heading("h2", h("span", { class: "subject" }, title), sentence, ...actions);
+}
+
 /** Links of which one is the current.
  * @param {string} name for screen readers
  * @param {"tabs" | "chips"} style

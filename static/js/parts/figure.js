@@ -3,7 +3,7 @@
 /** @import {Key} from "../figures/legend.js" */
 import { addLegend } from "../figures/legend.js";
 import { fill, h, save, svg } from "../lib/dom.js";
-import { card, heading, linkButton, small } from "./blocks.js";
+import { card, heading, linkButton, prose, small } from "./blocks.js";
 import { button } from "./buttons.js";
 
 const PNG_SCALE = 3;
@@ -43,7 +43,8 @@ export function figure({ title, sentence, table, controls, footer }, drawing) {
     button("SVG", () => save(asSvg(render()), `${title}.svg`), "quiet"),
     button("PNG", async () => save(await asPng(asSvg(render())), `${title}.png`), "quiet"),
   ];
-  return card(heading("h2", title, sentence, actions), controls, area, footer);
+  const top = h("div", {}, heading("h2", title, "", actions), small(prose(sentence)));
+  return h("section", { class: "card figure" }, top, controls, area, footer);
 }
 
 /** A file that needs nothing of the page: plain colours, a common typeface, no links.

@@ -24,6 +24,6 @@ export function jobItem(job, me) {
   return item(
     link(address(`jobs/${job.id}`), job.name),
     line(job.kind, job.params.method, provenance(job, me), standing(job)),
-    badge(job.state),
+    job.state !== "succeeded" && badge(job.state),
   );
 }

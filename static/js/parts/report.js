@@ -24,18 +24,35 @@ export const warnings = (report) => remarks(report.warnings, "warning");
 /** @param {Values} report */
 export const notes = (report) => remarks(report.notes, "");
 
-/** Everything but the notes and the warnings. Nested keys are joined: "Matched genes".
+/** Everything but the notes and the warnings. Each nested object is a titled group.
  * @param {Values} report */
 export function facts(report) {
-  const plain = Object.entries(report).filter(([key]) => key !== "notes" && key !== "warnings");
-  return definitions(flatten(plain).map(([key, value]) => [label(key), describe(value)]));
+  const all = Object.entries(report).filter(([key]) => key !== "notes" && key !== "warnings");
+  const loose = all.filter(([, value]) => value !== undefined && !isGroup(value));
+  const groups = all
+    .filter(([, value]) => isGroup(value))
+    .map(([key, group]) => h("div", {}, h("h3", {}, label(key)), pairs(Object.entries(group))));
+  return h(
+    "div",
+    { class: groups.length > 0 && "report" },
+    loose.length > 0 && pairs(loose),
+    groups,
+  );
+}
+
+/** @param {any} value */
+const isGroup = (value) => value?.constructor === Object;
+
+/** @param {[string, any][]} entries */
+function pairs(entries) {
+  return definitions(flatten(entries).map(([key, value]) => [label(key), describe(value)]));
 }
 
 /** @param {[string, any][]} entries
  * @returns {[string, any][]} */
 function flatten(entries) {
   return entries.flatMap(([key, value]) =>
-    value?.constructor === Object
+    isGroup(value)
       ? flatten(Object.entries(value).map(([inner, part]) => [`${key} ${inner}`, part]))
       : [[key, value]],
   );

@@ -69,7 +69,7 @@ export function offerSampleNames(form) {
     for (const field of form.fields.filter(({ param }) => names.includes(param.name))) {
       if (`${field.param.choices ?? ""}` === `${choices}`) continue;
       field.param = { ...field.param, choices: choices.length > 0 ? choices : undefined };
-      field.use(control(field.param, field.control.read()));
+      field.use(control(field.param, choices.length > 0 ? field.control.read() : undefined));
     }
   }
 
@@ -77,6 +77,7 @@ export function offerSampleNames(form) {
     const { expression, samples } = form.values();
     const sheet = samples && (await read(`annotations/${samples}`, Number.MAX_SAFE_INTEGER));
     offer(NAME_COLUMNS, sheet ? columnNames(sheet).slice(1) : []);
+    for (const name of NAME_COLUMNS) form.field(name)?.element.toggleAttribute("hidden", !sheet);
     if (!expression || !form.field(NAME_SAMPLES[0])) return;
     const { column } = form.values();
     const dataset = await read(`datasets/${expression}`, 0);

@@ -1,18 +1,18 @@
-/* The one table. The server searches, filters, sorts and pages it, so its size does not matter
- * here. What the user has chosen is kept in the address, under the table's key. */
+/* The one table. The server searches, filters, sorts and pages it, so its size does not matter. */
 /** @import {Column, Query, Row, Rows} from "../lib/types.js" */
 /** @import {Child} from "../lib/dom.js" */
-import { here, remember } from "../lib/address.js";
-import { download, get } from "../lib/api.js";
+import { download } from "../lib/api.js";
 import { debounce, fill, h } from "../lib/dom.js";
 import { label, number } from "../lib/format.js";
 import { card, definitions, failure, folded, heading, prose, row, small } from "./blocks.js";
 import { button, menu } from "./buttons.js";
 import { select } from "./controls.js";
 import { describe } from "./report.js";
+import { TableState } from "./table_state.js";
 
-const MOST_COLUMNS = 40;
-const MOST_EXPLAINED = 4;
+const MOST_EXPLAINED = 5;
+const SHORT_TABLE = 10; /* rows, which need no search */
+const LONG_TEXT = 30;
 
 /** @type {Record<string, string | undefined>} */
 const FORMATS = {
@@ -29,16 +29,18 @@ const FORMATS = {
 /** @typedef {object} TableOptions
  * @property {string} path in the API
  * @property {string} key
+ * @property {Column[]} columns
  * @property {string} title
  * @property {string} [help]
  * @property {string[]} [formats]
  * @property {Query} [where] filters that the user cannot change
- * @property {Record<string, string>} [preset] the sort and filters to begin with
+ * @property {Record<string, Query>} [subsets] filters to choose from, beginning with the first
+ * @property {string} [sort] to begin with
  * @property {string[]} [show] the columns to show, of those that there are; all unless given
  * @property {boolean} [verbatim] the columns are named by the user, as samples are
  * @property {Record<string, (row: Row) => Child>} [cells] how to draw some columns
  * @property {{title: string, cell: (row: Row) => Child}} [extra] a last column of the page's own
- * @property {(filters: () => Query) => Child} [actions]
+ * @property {Child} [actions]
  * @property {(rows: Row[]) => void} [onRows] is told of each page that is shown
  * @property {number} [pageSize] */
 
@@ -47,7 +49,7 @@ const FORMATS = {
 export async function table(options) {
   const state = new TableState(options);
   const first = await state.fetch();
-  const columns = shownColumns(first.columns, options);
+  const { columns } = state;
   const scroller = h("div", { class: "scroller", tabindex: 0, role: "group" });
   const grid = new Grid(columns, options, (sort) => change({ sort }));
   const pager = new Pager(state.pageSize, (offset) => change({ offset: `${offset || ""}` }));
@@ -78,65 +80,23 @@ export async function table(options) {
 
   scroller.ariaLabel = options.title;
   show(first);
-  const cut = !options.show && first.columns.length > columns.length;
+  const all = options.columns.length;
+  const cut = !options.show && all > columns.length;
+  const short = first.total <= SHORT_TABLE && !state.values.search && state.subsets.size === 1;
   return card(
     heading(
       "h2",
       options.title,
       options.help && prose(options.help),
-      options.actions?.(state.filters),
+      options.actions,
       exporter(state),
     ),
-    filters(first.columns, state, change),
+    !short && filters(state, change),
     scroller,
-    pager.element,
-    cut && small(`The first ${MOST_COLUMNS} of ${number(first.columns.length)} columns are shown.`),
+    !short && pager.element,
+    cut && small(`The first ${columns.length} of ${number(all)} columns are shown.`),
     glossary(columns, options.verbatim),
   );
-}
-
-class TableState {
-  /** @param {TableOptions} options */
-  constructor(options) {
-    const prefix = `${options.key}.`;
-    const kept = [...here().query].filter(([key]) => key.startsWith(prefix));
-    this.options = options;
-    this.pageSize = options.pageSize ?? 20;
-    /** @type {Record<string, string>} */
-    this.values = {
-      ...options.preset,
-      ...Object.fromEntries(kept.map(([key, value]) => [key.slice(prefix.length), value])),
-    };
-  }
-
-  /** @param {Record<string, string>} values */
-  set(values) {
-    for (const [key, value] of Object.entries(values)) {
-      this.values[key] = value;
-      remember({ [`${this.options.key}.${key}`]: value });
-    }
-  }
-
-  /** The query for all the chosen rows, in their order. */
-  filters = () => {
-    const chosen = Object.entries(this.values).filter(
-      ([key, value]) => value && key !== "offset" && (key === "search" || value !== "any"),
-    );
-    return { ...Object.fromEntries(chosen), ...this.options.where };
-  };
-
-  /** @returns {Promise<Rows>} */
-  fetch() {
-    const offset = this.values.offset || 0;
-    return get(this.options.path, { ...this.filters(), limit: this.pageSize, offset });
-  }
-}
-
-/** @param {Column[]} columns
- * @param {TableOptions} options */
-function shownColumns(columns, { show }) {
-  if (!show) return columns.slice(0, MOST_COLUMNS);
-  return show.flatMap((name) => columns.filter((column) => column.name === name));
 }
 
 /** The header stays while the rows change, so a button in it keeps the focus. */
@@ -173,7 +133,7 @@ class Grid {
       ...this.columns.map(({ name, type }) =>
         h(
           "td",
-          { class: type },
+          { class: type, title: row[name]?.length > LONG_TEXT && row[name] },
           Object.hasOwn(cells, name) ? cells[name](row) : describe(row[name]),
         ),
       ),
@@ -209,11 +169,9 @@ class Pager {
   }
 }
 
-/** A search box, and a choice for each column of yes and no.
- * @param {Column[]} columns
- * @param {TableState} state
+/** @param {TableState} state
  * @param {(values: Record<string, string>) => void} change */
-function filters(columns, { values, options }, change) {
+function filters({ values, subsets, options }, change) {
   const search = h("input", {
     type: "search",
     value: values.search,
@@ -221,31 +179,22 @@ function filters(columns, { values, options }, change) {
     "aria-label": `Search in ${options.title}`,
     oninput: debounce(() => change({ search: search.value.trim() })),
   });
-  const switches = columns
-    .filter(({ name, type }) => type === "boolean" && !(name in (options.where ?? {})))
-    .map(({ name }) => {
-      const title = label(name);
-      const choice = select(
-        [
-          ["any", `${title} or not`],
-          ["true", title],
-          ["false", `Not ${title.toLowerCase()}`],
-        ],
-        values[name],
-      );
-      choice.ariaLabel = title;
-      choice.onchange = () => change({ [name]: choice.value });
-      return choice;
-    });
-  return row(search, switches);
+  const choice = select(
+    [...subsets.keys()].map((name) => [name, name]),
+    values.rows,
+  );
+  choice.ariaLabel = `Rows of ${options.title}`;
+  choice.onchange = () => change({ rows: choice.value });
+  return row(search, subsets.size > 1 && choice);
 }
 
 /** @param {TableState} state */
-function exporter({ options: { path, formats = ["tsv", "csv", "json"] }, filters }) {
+function exporter(state) {
+  const { path, formats = ["tsv", "csv", "json"] } = state.options;
   /* Without a limit, JSON gives only a page. */
   const limit = Number.MAX_SAFE_INTEGER;
   const buttons = formats.map((format) =>
-    button(FORMATS[format] ?? format, () => download(path, { ...filters(), format, limit })),
+    button(FORMATS[format] ?? format, () => download(path, { ...state.filters(), format, limit })),
   );
   return menu("Download", buttons, "quiet");
 }

@@ -1,10 +1,11 @@
 /* How a result came about, and how to get it again. */
-/** @import {Job} from "../lib/types.js" */
+/** @import {Job, Values} from "../lib/types.js" */
 /** @import {Page} from "./result.js" */
 import { url } from "../lib/api.js";
-import { card, columns, heading } from "../parts/blocks.js";
+import { label } from "../lib/format.js";
+import { card, definitions, folded, heading } from "../parts/blocks.js";
 import { copyable } from "../parts/buttons.js";
-import { facts, notes } from "../parts/report.js";
+import { facts, notes, warnings } from "../parts/report.js";
 
 /** @type {Page} */
 export const about = {
@@ -15,15 +16,24 @@ export const about = {
     for (const shownElsewhere of ["kind", "seed", "tables"]) delete rest[shownElsewhere];
     return [
       card(heading("h2", "What was done"), notes(rest), facts(rest)),
-      columns(
-        card(heading("h2", "Parameters"), facts(params)),
-        card(heading("h2", "Time and machine"), facts({ seconds, version, ...machine })),
+      card(heading("h2", "Inputs"), definitions(Object.entries(inputs).map(inputFacts))),
+      card(
+        heading("h2", "How it was run"),
+        facts({ parameters: params, seconds, machine: { version, ...machine } }),
       ),
-      card(heading("h2", "Inputs"), facts(inputs)),
       repeat(job),
     ];
   },
 };
+
+/** @param {[string, Values]} input
+ * @returns {[string, Node]} */
+function inputFacts([param, { name, sha256, report = {} }]) {
+  return [
+    label(param),
+    folded(name, warnings(report), notes(report), facts({ sha256, ...report })),
+  ];
+}
 
 /** The curl command that runs the job again.
  * @param {Job} job */

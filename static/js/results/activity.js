@@ -4,8 +4,8 @@
 import { bars } from "../figures/bars.js";
 import { swatch } from "../figures/legend.js";
 import { COLOUR } from "../figures/sheet.js";
-import { label, line, number } from "../lib/format.js";
-import { card, heading, link, numbers } from "../parts/blocks.js";
+import { label, line, listed, number } from "../lib/format.js";
+import { card, link, numbers, subject } from "../parts/blocks.js";
 import { figure } from "../parts/figure.js";
 import { activities } from "./activities.js";
 import { LINK_CELLS, targetName } from "./links.js";
@@ -27,7 +27,7 @@ function cells(result) {
   return {
     regulator: (/** @type {Row} */ { regulator: name }) =>
       link(result.address("regulator", { name }), name),
-    alike: (/** @type {Row} */ row) => row.alike.replaceAll("|", ", "),
+    alike: (/** @type {Row} */ row) => listed(row.alike),
   };
 }
 
@@ -75,6 +75,7 @@ async function regulator(result) {
     result.rows("targets", where),
     result.table("targets", {
       where,
+      sort: "-change",
       show: ["target", "operon", "sign", "change", "direction", "agrees"],
       cells: LINK_CELLS,
     }),
@@ -86,7 +87,7 @@ async function regulator(result) {
   }));
   return [
     card(
-      heading("h2", where.regulator, line(contrast?.verdict ?? facts?.status, facts?.reason)),
+      subject(where.regulator, line(contrast?.verdict ?? facts?.status, facts?.reason)),
       contrast && numbers(scores),
     ),
     targetChanges(result, where.regulator, targets),

@@ -21,7 +21,7 @@ async function accuracy(result) {
   ranked.sort((a, b) => a.hide - b.hide);
   const [lines, table, comparisons] = await Promise.all([
     precisionAndRecall(result, ranked),
-    result.table("performance", { preset: { sort: "-aupr" }, pageSize: 12 }),
+    result.table("performance", { sort: "-aupr", pageSize: 12 }),
     result.has("comparisons") && result.table("comparisons", { pageSize: 12 }),
   ]);
   return [columns(areas(result, ranked), lines), table, comparisons];

@@ -6,16 +6,16 @@ import { logo } from "../figures/logo.js";
 import { scatter } from "../figures/scatter.js";
 import { COLOUR } from "../figures/sheet.js";
 import { get, Problem } from "../lib/api.js";
-import { label, line, number } from "../lib/format.js";
+import { label, line, listed, number } from "../lib/format.js";
 import {
   card,
   columns,
   definitions,
   folded,
-  heading,
   link,
   notice,
   numbers,
+  subject,
 } from "../parts/blocks.js";
 import { figure } from "../parts/figure.js";
 import { sampleNames } from "./activities.js";
@@ -73,11 +73,8 @@ function summary(result, row) {
     value: number(row[name]),
     help: result.help("links", name),
   }));
-  const alike = row.like && `It behaves like the known targets ${row.like.replaceAll("|", ", ")}`;
-  return card(
-    heading("h2", title, line(row.product, alike), LINK_CELLS.known(row)),
-    numbers(scores),
-  );
+  const alike = row.like && `It behaves like the known targets ${listed(row.like)}`;
+  return card(subject(title, line(row.product, alike), LINK_CELLS.known(row)), numbers(scores));
 }
 
 /** @param {Result} result

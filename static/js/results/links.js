@@ -1,5 +1,5 @@
 /* A table of links, wherever one is shown. */
-/** @import {Query, Row} from "../lib/types.js" */
+/** @import {Row} from "../lib/types.js" */
 /** @import {TableOptions} from "../parts/table.js" */
 /** @import {Result} from "./result.js" */
 import { signOf } from "../figures/sheet.js";
@@ -35,26 +35,25 @@ export const LINK_CELLS = {
 };
 
 /** The button that stores a result's links for use in later jobs.
- * @param {Result} result
- * @param {() => Query} filters of the table */
-export function saveAsNetwork({ job }, filters) {
+ * @param {Result} result */
+export function saveAsNetwork({ job }) {
   /** @param {Row} values */
-  async function action({ name, least_score: least, keep_known_links: keepKnown }) {
-    const query = { ...filters() };
-    delete query.sort;
-    if (keepKnown) delete query.known;
-    if (name) query.name = name;
-    if (least !== undefined) query["score.min"] = least;
+  async function action({ name = "", least_score: least, only_new_links: onlyNew }) {
+    const query = {
+      name,
+      ...(least !== undefined && { "score.min": least }),
+      ...(onlyNew && { known: false }),
+    };
     location.assign(address(inputPath(await send("POST", `jobs/${job.id}/network`, { query }))));
   }
   const open = () =>
     ask({
       title: "Save as a network",
-      text: "The links that pass the table’s filters become a network for any later question.",
+      text: "The links that this result lists become a network for any later question.",
       params: [
-        { name: "name", default: `Links of ${job.name}` },
+        { name: "name", default: job.name },
         { name: "least_score", type: "number", help: "Leave it empty to keep every score." },
-        { name: "keep_known_links", type: "boolean", default: true },
+        { name: "only_new_links", type: "boolean" },
       ],
       verb: "Save",
       action,

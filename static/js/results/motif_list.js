@@ -3,6 +3,7 @@
 /** @import {Result} from "./result.js" */
 import { motifs } from "../figures/motif.js";
 import { fill, h } from "../lib/dom.js";
+import { label } from "../lib/format.js";
 import { figure } from "../parts/figure.js";
 
 /** @param {Result} result
@@ -13,11 +14,13 @@ export async function motifList(result, name, title, caption) {
   const holder = h("div");
   const sentence =
     "Regulators are in bold. The diagrams follow the table below: search it, or turn its pages.";
-  const columns = result.columns(name).map((column) => column.name);
+  const [first] = await result.rows(name, { limit: 1 });
+  const columns = Object.keys(first).filter((column) => first[column] !== "");
   const table = await result.table(name, {
     pageSize: 12,
     show: columns.filter((column) => !/^(sign|known)_|_name$|^motif$/.test(column)),
     cells: {
+      type: (row) => label(row.type),
       target_1: (row) => row.target_1_name || row.target_1,
       target_2: (row) => row.target_2_name || row.target_2,
     },

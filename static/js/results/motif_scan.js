@@ -1,10 +1,8 @@
 /* The pages of `motif-scan`: what was accepted, for which targets, and by which regulators. */
 /** @import {Row} from "../lib/types.js" */
 /** @import {Page, Result} from "./result.js" */
-import { bars } from "../figures/bars.js";
+import { bars, besideKeys } from "../figures/bars.js";
 import { donut } from "../figures/donut.js";
-import { stroke, swatch } from "../figures/legend.js";
-import { COLOUR } from "../figures/sheet.js";
 import { number, percent } from "../lib/format.js";
 import { columns } from "../parts/blocks.js";
 import { figure } from "../parts/figure.js";
@@ -42,7 +40,7 @@ async function links(result) {
     result.table("links", {
       show: ["regulator", "target", "operon", "known", "score", "accepted", "best_output"],
       cells: LINK_CELLS,
-      actions: (filters) => saveAsNetwork(result, filters),
+      actions: saveAsNetwork(result),
     }),
   ]);
   return [columns(shares, byCategory, byCondition), table];
@@ -56,7 +54,7 @@ async function accepted(result) {
     value: row.share,
     beside: row.random_share,
   }));
-  const legend = [swatch("this target", COLOUR.accent), stroke("random operons", "currentColor")];
+  const legend = besideKeys("this target", "random operons");
   return figure(
     {
       title: "Accepted share by target",

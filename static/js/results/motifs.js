@@ -1,8 +1,6 @@
 /* The pages of `motifs`: the counts against chance, and the motifs themselves. */
 /** @import {Page, Result} from "./result.js" */
-import { bars } from "../figures/bars.js";
-import { stroke, swatch } from "../figures/legend.js";
-import { COLOUR } from "../figures/sheet.js";
+import { bars, besideKeys } from "../figures/bars.js";
 import { label } from "../lib/format.js";
 import { columns } from "../parts/blocks.js";
 import { figure } from "../parts/figure.js";
@@ -33,10 +31,7 @@ async function census(result) {
     result.rows("feed_forward_types"),
     result.table("census", { cells: { motif: (row) => label(row.motif) } }),
   ]);
-  const legend = [
-    swatch("in this network", COLOUR.accent),
-    stroke("random networks: mean and two SD", "currentColor"),
-  ];
+  const legend = besideKeys("in this network", "random networks: mean and two SD");
   /* Bi-fans far outnumber loops, so each has an axis of its own. */
   const against = ["feed_forward", "bi_fan"].map((family) => {
     const items = counts

@@ -1,12 +1,13 @@
 /* The pages of `reconstruct`: all links, then those of one regulator or one gene. */
-/** @import {Row} from "../lib/types.js" */
+/** @import {Query, Row} from "../lib/types.js" */
 /** @import {TableOptions} from "../parts/table.js" */
 /** @import {Page, Result} from "./result.js" */
 import { bars } from "../figures/bars.js";
 import { logo } from "../figures/logo.js";
 import { network } from "../figures/network.js";
-import { count, line, number } from "../lib/format.js";
-import { columns, heading, link } from "../parts/blocks.js";
+import { h } from "../lib/dom.js";
+import { count, line, listed, number } from "../lib/format.js";
+import { columns, link, subject } from "../parts/blocks.js";
 import { figure } from "../parts/figure.js";
 import { activities } from "./activities.js";
 import { evidence } from "./evidence.js";
@@ -28,10 +29,27 @@ export const pages = [
  * @param {string} name */
 const regulatorLink = (result, name) => link(result.address("regulator", { name }), name);
 
+/** The links that are news. The learned method tells them from the operon mates of known targets.
+ * @param {Result} result
+ * @returns {Query} */
+function discoveries(result) {
+  const told = result.columns("links").some(({ name }) => name === "discovery");
+  return told ? { discovery: true } : { known: false };
+}
+
 /** @param {Result} result
- * @param {Partial<TableOptions>} options */
-function linksTable(result, options) {
+ * @param {Partial<TableOptions>} options
+ * @param {boolean} [newFirst] */
+function linksTable(result, options, newFirst) {
+  const fresh = { "New links": discoveries(result) };
   return result.table("links", {
+    subsets: {
+      ...(newFirst && fresh),
+      "All links": {},
+      ...fresh,
+      "Known links": { known: true },
+      "Added through operons": { known: false, origin: "operon" },
+    },
     show: [
       "regulator",
       "target",
@@ -47,6 +65,7 @@ function linksTable(result, options) {
     ],
     cells: {
       ...LINK_CELLS,
+      product: (row) => h("span", { class: "brief soft" }, row.product),
       regulator: (row) => regulatorLink(result, row.regulator),
       target: (row) => [
         link(result.address("gene", { id: row.target }), targetName(row)),
@@ -77,8 +96,13 @@ async function neighbourhood(result, column, centre, limit) {
   });
   /** @param {boolean} known */
   async function side(known) {
-    const { rows, total } = await result.read("links", { [column]: centre[column], known, limit });
-    const part = total > rows.length ? `best ${rows.length} of ${number(total)}` : `${total}`;
+    const { rows, total } = await result.read("links", {
+      [column]: centre[column],
+      ...(known ? { known } : discoveries(result)),
+      limit,
+    });
+    const part =
+      total > rows.length ? `best ${rows.length} of ${number(total)} listed` : `${total}`;
     return { title: line(known ? "Known" : "New", part), neighbours: rows.map(neighbour) };
   }
   const sides = await Promise.all([side(true), side(false)]);
@@ -96,15 +120,12 @@ async function neighbourhood(result, column, centre, limit) {
 /** @param {Result} result */
 async function overview(result) {
   const [[best], ranked] = await Promise.all([
-    result.rows("links", { known: false, limit: 1 }),
+    result.rows("links", { ...discoveries(result), limit: 1 }),
     result.rows("regulators", { sort: "-new_links", limit: MOST_BARS }),
   ]);
   const [around, table] = await Promise.all([
     best && neighbourhood(result, "regulator", best, MOST_BARS),
-    linksTable(result, {
-      preset: best ? { known: "false" } : {},
-      actions: (filters) => saveAsNetwork(result, filters),
-    }),
+    linksTable(result, { actions: saveAsNetwork(result) }, !!best),
   ]);
   const counts = ranked
     .filter((row) => row.new_links > 0)
@@ -123,8 +144,12 @@ async function overview(result) {
 
 /** @param {Result} result */
 async function regulators(result) {
-  const cells = { regulator: (/** @type {Row} */ row) => regulatorLink(result, row.regulator) };
-  return [await result.table("regulators", { cells, preset: { sort: "-new_links" } })];
+  /** @type {TableOptions["cells"]} */
+  const cells = {
+    regulator: (row) => regulatorLink(result, row.regulator),
+    own_genes: (row) => listed(row.own_genes),
+  };
+  return [await result.table("regulators", { cells, sort: "-new_links" })];
 }
 
 /** @param {Result} result */
@@ -137,7 +162,11 @@ async function regulator(result) {
     linksTable(result, { where, title: `Links of ${where.regulator}` }),
   ]);
   const sentence = facts
-    ? line(count(facts.known_links, "known link"), count(facts.new_links, "new link"), facts.reason)
+    ? line(
+        `${count(facts.known_links, "known target")} measured`,
+        count(facts.new_links, "new link"),
+        facts.reason,
+      )
     : "This result has no such regulator.";
   const frame = {
     title: `The site that ${where.regulator} may bind`,
@@ -145,7 +174,7 @@ async function regulator(result) {
     table: result.tableAddress("matrices"),
   };
   return [
-    heading("h2", where.regulator, sentence),
+    subject(where.regulator, sentence),
     columns(around, matrix.length > 0 && figure(frame, logo(matrix))),
     table,
   ];
@@ -158,7 +187,7 @@ async function gene(result) {
   const [first = where] = await result.rows("links", { ...where, limit: 1 });
   const name = targetName(first);
   return [
-    heading("h2", [name, targetId(first)], first.product),
+    subject([name, targetId(first)], first.product),
     ...(await Promise.all([
       neighbourhood(result, "target", first, 12),
       linksTable(result, { where, title: `Links to ${name}` }),

@@ -82,6 +82,7 @@ export class Result {
     return table({
       path: `jobs/${this.job.id}/tables/${name}`,
       key: name,
+      columns: this.columns(name),
       title: label(name),
       help: this.help(name),
       formats: this.#find(name)?.formats,

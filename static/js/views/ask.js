@@ -107,10 +107,6 @@ function matches(summary) {
   return [
     numbers(main.map((name) => ({ name, value: number(matched[name]) }))),
     warnings(summary),
-    folded(
-      "What matched, and what did not",
-      notes(summary),
-      facts({ ...matched, left_out: leftOut }),
-    ),
+    folded("What matched, and what did not", notes(summary), facts({ matched, left_out: leftOut })),
   ];
 }

@@ -42,6 +42,7 @@ export default async function stored({ path: [collection, id], me }) {
       (await table({
         path: `${path}/table`,
         key: "preview",
+        columns: (await get(`${path}/table`, { limit: 0 })).columns,
         title: "Preview",
         verbatim: input.kind === "expression" || input.kind === "samples",
         pageSize: 10,
