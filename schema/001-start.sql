@@ -72,6 +72,7 @@ CREATE TABLE jobs (
     summary TEXT -- JSON; last, so that reading the others does not read it
 ) STRICT;
 CREATE INDEX jobs_in_turn ON jobs (state, turn);
+CREATE INDEX jobs_to_list ON jobs (id, state);
 CREATE INDEX jobs_by_model ON jobs (model) WHERE model IS NOT NULL;
 
 -- The inputs of the jobs that have not ended. They cannot be deleted.

@@ -142,7 +142,7 @@ class Client:
     def wait(self, job: int, state: str = "succeeded") -> Any:
         """Expects the job to end in this state, and returns it."""
         shown = self.get(f"/jobs/{job}", wait=PATIENCE)
-        assert shown["state"] == state, shown
+        assert shown["state"] == state, (shown["state"], shown["error"])
         return shown
 
     def run(self, kind: str, /, **params: Any) -> Any:

@@ -48,9 +48,21 @@ int stored_export_open(stored_export_t *stored, store_t *store, item_ref_t item,
         }
         json_decref(job);
     }
-    return ret == TRND_OK
-               ? export_open(&stored->export, blob_as_table(stored->reader), query, error)
-               : ret;
+    if (ret == TRND_OK) {
+        blob_burst(stored->reader, true);
+        ret = export_open(&stored->export, blob_as_table(stored->reader), query, error);
+        blob_burst(stored->reader, false);
+    }
+    return ret;
+}
+
+int stored_export_read(stored_export_t *stored, char *buffer, size_t size, size_t *filled,
+                       trnd_error_t *error)
+{
+    blob_burst(stored->reader, true);
+    const int ret = export_read(stored->export, buffer, size, filled, error);
+    blob_burst(stored->reader, false);
+    return ret;
 }
 
 void stored_export_close(stored_export_t *stored)
@@ -81,7 +93,7 @@ static int spool_links(intake_t *intake, item_ref_t job, const char *table, cons
     int ret = stored_export_open(&stored, intake->daemon->store, job, table, as_tsv, error);
     char buffer[1 << 16];
     for (size_t filled = 1; ret == TRND_OK && filled > 0;) {
-        ret = export_read(stored.export, buffer, sizeof buffer, &filled, error);
+        ret = stored_export_read(&stored, buffer, sizeof buffer, &filled, error);
         if (ret == TRND_OK) {
             ret = intake_write(intake, buffer, filled, error);
         }

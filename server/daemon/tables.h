@@ -16,6 +16,10 @@ typedef struct {
 TRND_MUST_USE int stored_export_open(stored_export_t *stored, store_t *store, item_ref_t item,
                                      const char *table, const json_t *query, trnd_error_t *error);
 
+/* As export_read. */
+TRND_MUST_USE int stored_export_read(stored_export_t *stored, char *buffer, size_t size,
+                                     size_t *filled, trnd_error_t *error);
+
 void stored_export_close(stored_export_t *stored);
 
 /* Stores the rows of a job's table that pass `query` as a network of the asking user's, with its

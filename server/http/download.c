@@ -41,7 +41,7 @@ static int read_head(table_stream_t *stream, bool *whole, trnd_error_t *error)
     while (ret == TRND_OK && filled > 0 && head->len < HEAD_BYTES) {
         const size_t length = head->len;
         g_string_set_size(head, length + PIECE_BYTES);
-        ret = export_read(stream->stored.export, head->str + length, PIECE_BYTES, &filled, error);
+        ret = stored_export_read(&stream->stored, head->str + length, PIECE_BYTES, &filled, error);
         g_string_truncate(head, length + filled);
     }
     *whole = filled == 0;
@@ -58,7 +58,7 @@ static ssize_t read_table(void *argument, uint64_t position, char *into, size_t 
     }
     trnd_error_t error;
     size_t filled;
-    if (export_read(stream->stored.export, into, size, &filled, &error) != TRND_OK) {
+    if (stored_export_read(&stream->stored, into, size, &filled, &error) != TRND_OK) {
         return MHD_CONTENT_READER_END_WITH_ERROR;
     }
     return filled > 0 ? (ssize_t)filled : MHD_CONTENT_READER_END_OF_STREAM;

@@ -15,6 +15,9 @@ struct blob_reader {
     int64_t blob;
     uint64_t size;
     uint64_t position; /* of its stream */
+    txn_t txn;         /* begun when a chunk has to be fetched; until then it has no store */
+    bool in_burst;
+    trnd_error_t error;
     struct {
         int64_t id;
         char *bytes;
@@ -40,29 +43,37 @@ uint64_t blob_size(const blob_reader_t *reader)
     return reader->size;
 }
 
-/* Begins `txn` if this is the first chunk that a read has had to fetch. */
-static void fetch(const blob_reader_t *reader, txn_t *txn, int64_t id, char *into)
+static void fetch(blob_reader_t *reader, int64_t id, char *into)
 {
-    if (txn->store == NULL) {
-        *txn = store_read(reader->store, txn->error);
+    if (reader->txn.store == NULL) {
+        reader->txn = store_read(reader->store, &reader->error);
     }
     const sql_t *sql = SQL("SELECT data FROM chunks WHERE id = ?", {sql_integer(id)});
-    if (txn_bytes(txn, sql, into, CHUNK_BYTES) == 0) {
-        TXN_REFUSE(txn, TRND_ERR_NOT_FOUND, "it was deleted while it was being read");
+    if (txn_bytes(&reader->txn, sql, into, CHUNK_BYTES) == 0) {
+        TXN_REFUSE(&reader->txn, TRND_ERR_NOT_FOUND, "it was deleted while it was being read");
     }
 }
 
-static const char *kept_chunk(blob_reader_t *reader, txn_t *txn, int64_t id)
+static const char *kept_chunk(blob_reader_t *reader, int64_t id)
 {
     const size_t slot = (size_t)id % KEPT_CHUNKS;
     if (reader->kept[slot].bytes == NULL) {
         reader->kept[slot].bytes = g_malloc(CHUNK_BYTES);
     }
     if (reader->kept[slot].id != id) {
-        fetch(reader, txn, id, reader->kept[slot].bytes);
-        reader->kept[slot].id = txn->ret == TRND_OK ? id : 0;
+        fetch(reader, id, reader->kept[slot].bytes);
+        reader->kept[slot].id = reader->txn.ret == TRND_OK ? id : 0;
     }
     return reader->kept[slot].bytes;
+}
+
+void blob_burst(blob_reader_t *reader, bool on)
+{
+    reader->in_burst = on;
+    if (!on && reader->txn.store != NULL) {
+        G_GNUC_UNUSED const int told_by_the_read = store_end(&reader->txn);
+        reader->txn = (txn_t){0};
+    }
 }
 
 int blob_read(blob_reader_t *reader, uint64_t offset, size_t size, void *into, trnd_error_t *error)
@@ -70,19 +81,23 @@ int blob_read(blob_reader_t *reader, uint64_t offset, size_t size, void *into, t
     if (offset > reader->size || size > reader->size - offset) {
         return TRND_FAIL(error, TRND_ERR_SYSTEM, "a stored file is shorter than it should be");
     }
-    txn_t txn = {.error = error};
-    for (size_t done = 0; done < size && txn.ret == TRND_OK;) {
+    for (size_t done = 0; done < size && reader->txn.ret == TRND_OK;) {
         const int64_t id = chunk_id(reader->blob, (offset + done) / CHUNK_BYTES);
         const size_t skipped = (offset + done) % CHUNK_BYTES;
         const size_t count = MIN(CHUNK_BYTES - skipped, size - done);
         if (count == CHUNK_BYTES) {
-            fetch(reader, &txn, id, (char *)into + done);
+            fetch(reader, id, (char *)into + done);
         } else {
-            memcpy((char *)into + done, kept_chunk(reader, &txn, id) + skipped, count);
+            memcpy((char *)into + done, kept_chunk(reader, id) + skipped, count);
         }
         done += count;
     }
-    return txn.store != NULL ? store_end(&txn) : TRND_OK;
+    const int ret = reader->txn.ret;
+    if (ret != TRND_OK) {
+        *error = reader->error;
+    }
+    blob_burst(reader, reader->in_burst);
+    return ret;
 }
 
 static int read_table(void *reader, uint64_t offset, size_t size, void *into, trnd_error_t *error)
@@ -131,8 +146,11 @@ int blob_save(blob_reader_t *reader, const char *path, trnd_error_t *error)
 
 void blob_close(blob_reader_t *reader)
 {
-    for (size_t i = 0; reader != NULL && i < KEPT_CHUNKS; i++) {
-        g_free(reader->kept[i].bytes);
+    if (reader != NULL) {
+        blob_burst(reader, false);
+        for (size_t i = 0; i < KEPT_CHUNKS; i++) {
+            g_free(reader->kept[i].bytes);
+        }
+        g_free(reader);
     }
-    g_free(reader);
 }

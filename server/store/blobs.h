@@ -41,6 +41,10 @@ blob_reader_t *blob_open(txn_t *txn, int64_t item, const char *name);
 
 uint64_t blob_size(const blob_reader_t *reader);
 
+/* While this is on, reads share one transaction, which halves the cost of small ones. Turn it off
+ * before waiting for anything. */
+void blob_burst(blob_reader_t *reader, bool on);
+
 TRND_MUST_USE int blob_read(blob_reader_t *reader, uint64_t offset, size_t size, void *into,
                             trnd_error_t *error);
 

@@ -5,10 +5,11 @@
 /* The user is the first value of any query that has this. */
 #define VISIBLE "(owner = ?1 OR shared)"
 
-#define FILTERED                                                                       \
-    "FROM items WHERE " VISIBLE " AND collection = ?2 AND (owner = ?1 OR NOT ?3)"      \
-    " AND (?4 IS NULL OR kind = ?4) AND (?5 IS NULL OR instr(lower(name), lower(?5)))" \
-    " AND (?6 IS NULL OR +id IN (SELECT id FROM jobs WHERE state = ?6))"
+#define FILTERED                                                                           \
+    "FROM items WHERE " VISIBLE " AND collection = ?2 AND (owner = ?1 OR NOT ?3)"          \
+    " AND (?4 IS NULL OR kind = ?4) AND (?5 IS NULL OR instr(lower(name), lower(?5)))"     \
+    " AND (?6 IS NULL OR ?6 = (SELECT state FROM jobs INDEXED BY jobs_to_list WHERE id = " \
+    "items.id))"
 
 /* 0 if the user cannot see the item. */
 static int64_t visible_owner(txn_t *txn, item_ref_t item)

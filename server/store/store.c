@@ -43,6 +43,7 @@ static const char WRITER_SETTINGS[] = "PRAGMA page_size = 8192;"
                                       "PRAGMA journal_mode = WAL;"
                                       "PRAGMA journal_size_limit = 16777216;"
                                       "PRAGMA secure_delete = FAST;"
+                                      "PRAGMA temp_store = MEMORY;"
                                       "PRAGMA foreign_keys = ON;"
                                       "PRAGMA busy_timeout = 100;";
 

@@ -25,10 +25,17 @@ enum {
 #define RESERVED_BY_PROCESS ((rlim_t)1 << 30)
 #define RESERVED_BY_THREAD ((rlim_t)256 << 20)
 
+/* All that the child needs before its exec, since until then it cannot allocate. */
 typedef struct {
+    const char *file;
+    char **argv;
+    char **environment;
+    char *complaint; /* for its standard error, if the file cannot be run */
+    int output[2];   /* pipes */
+    int errors[2];
     pid_t parent;
     rlim_t address_space; /* 0 for no limit */
-} confinement_t;
+} launch_t;
 
 /* One of the child's outputs, cut into lines. */
 typedef struct {
@@ -50,29 +57,54 @@ static rlim_t address_space(const child_t *child)
 #endif
 }
 
-/* Runs between fork and exec, so it makes system calls and nothing else. */
-static void confine(void *argument)
+static void confine(const launch_t *launch)
 {
-    const confinement_t *confinement = argument;
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (getppid() != confinement->parent) {
+    if (getppid() != launch->parent) {
         _exit(EXIT_FAILURE);
     }
     setpgid(0, 0);
-    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + NICENESS);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-    if (confinement->address_space > 0) {
-        const rlim_t bytes = confinement->address_space;
-        setrlimit(RLIMIT_AS, &(struct rlimit){bytes, bytes});
+    if (launch->address_space > 0) {
+        setrlimit(RLIMIT_AS, &(struct rlimit){launch->address_space, launch->address_space});
     }
-
-    /* If the machine itself runs short, the kernel should take the child and spare the daemon. */
-    const int score = open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC);
-    G_GNUC_UNUSED const ssize_t written = write(score, "1000", strlen("1000"));
-
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
+
+    dup2(launch->output[1], STDOUT_FILENO);
+    dup2(launch->errors[1], STDERR_FILENO);
+    dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
+    closefrom(STDERR_FILENO + 1);
+}
+
+/* By vfork, because fork would copy the daemon's page tables while all its threads stood still, and
+ * posix_spawn cannot tie the child's life to ours. Until the exec the child borrows our memory, so
+ * it makes system calls and nothing else; the daemon has no signal handler that could run in it. */
+/* NOLINTBEGIN(clang-analyzer-security.insecureAPI.vfork, clang-analyzer-unix.Vfork) */
+static pid_t start_process(const launch_t *launch)
+{
+    const pid_t pid = vfork();
+    if (pid == 0) {
+        confine(launch);
+        execvpe(launch->file, launch->argv, launch->environment);
+        G_GNUC_UNUSED const ssize_t written =
+            write(STDERR_FILENO, launch->complaint, strlen(launch->complaint));
+        _exit(EXIT_FAILURE);
+    }
+    return pid;
+}
+/* NOLINTEND(clang-analyzer-security.insecureAPI.vfork, clang-analyzer-unix.Vfork) */
+
+/* The daemon comes first: for the processor, and if the machine itself runs short of memory. */
+static void demote(pid_t pid)
+{
+    setpriority(PRIO_PROCESS, (id_t)pid, getpriority(PRIO_PROCESS, 0) + NICENESS);
+    FILE *score = fopen(path_in("/proc", "%d/oom_score_adj", pid).text, "we");
+    if (score != NULL) {
+        fputs("1000", score);
+        fclose(score);
+    }
 }
 
 static char **clean_environment(void)
@@ -90,29 +122,34 @@ static char **clean_environment(void)
     return environment;
 }
 
+/* Sets the two descriptors whatever the outcome, perhaps to -1. */
 static int spawn(const child_t *child, pid_t *pid, int *output, int *errors, trnd_error_t *error)
 {
-    /* The file to run, then the arguments, which start with the name to show for it. */
-    GStrvBuilder *builder = g_strv_builder_new();
-    g_strv_builder_add(builder, child->argv[0]);
-    g_strv_builder_add(builder, g_str_equal(child->argv[0], CHILD_SELF) ? "trnd" : child->argv[0]);
-    g_strv_builder_addv(builder, (const char **)child->argv + 1);
-    char **argv = g_strv_builder_end(builder);
-    char **environment = clean_environment();
-
-    const GSpawnFlags flags = G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_SEARCH_PATH |
-                              G_SPAWN_FILE_AND_ARGV_ZERO | G_SPAWN_CLOEXEC_PIPES;
-    confinement_t confinement = {getpid(), address_space(child)};
-    GError *failure = NULL;
-    int ret = TRND_OK;
-    if (!g_spawn_async_with_pipes(NULL, argv, environment, flags, confine, &confinement, pid, NULL,
-                                  output, errors, &failure)) {
-        ret = TRND_FAIL(error, TRND_ERR_SYSTEM, "%s", failure->message);
-        g_error_free(failure);
+    launch_t launch = {
+        .file = child->argv[0],
+        .argv = g_strdupv((char **)child->argv),
+        .environment = clean_environment(),
+        .complaint = g_strdup_printf("cannot run %s\n", child->argv[0]),
+        .output = {-1, -1},
+        .errors = {-1, -1},
+        .parent = getpid(),
+        .address_space = address_space(child),
+    };
+    if (g_str_equal(launch.file, CHILD_SELF)) {
+        g_strlcpy(launch.argv[0], "trnd", sizeof CHILD_SELF);
     }
-    g_strfreev(environment);
-    g_strfreev(argv);
-    g_strv_builder_unref(builder);
+    const bool has_pipes =
+        pipe2(launch.output, O_CLOEXEC) == 0 && pipe2(launch.errors, O_CLOEXEC) == 0;
+    *pid = has_pipes ? start_process(&launch) : -1;
+    const int ret = *pid > 0 ? TRND_OK : TRND_FAIL_ERRNO(error, "cannot start a process");
+
+    *output = launch.output[0];
+    *errors = launch.errors[0];
+    close(launch.output[1]);
+    close(launch.errors[1]);
+    g_free(launch.complaint);
+    g_strfreev(launch.environment);
+    g_strfreev(launch.argv);
     return ret;
 }
 
@@ -206,17 +243,17 @@ int child_run(const child_t *child, trnd_error_t *error)
     stream_t output = {.on_line = child->on_line, .listener = child->listener};
     stream_t errors = {0};
     pid_t pid = 0;
-    int ret = spawn(child, &pid, &output.fd, &errors.fd, error);
-    if (ret != TRND_OK) {
-        return ret;
-    }
-
-    ret = watch(child, pid, &output, &errors, error);
-    if (ret != TRND_OK) {
-        kill(-pid, SIGKILL); /* its group, which has any child of its own */
-    }
     int status = 0;
-    waitpid(pid, &status, 0);
+    int ret = spawn(child, &pid, &output.fd, &errors.fd, error);
+    if (ret == TRND_OK) {
+        demote(pid);
+        ret = watch(child, pid, &output, &errors, error);
+        if (ret != TRND_OK) {
+            kill(pid, SIGKILL);
+            kill(-pid, SIGKILL); /* its group, which has any child of its own */
+        }
+        waitpid(pid, &status, 0);
+    }
     stream_close(&output);
     stream_close(&errors);
     return ret == TRND_OK ? check_status(status, errors.line, error) : ret;

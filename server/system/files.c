@@ -71,7 +71,10 @@ int file_write_json(const char *path, const json_t *json, trnd_error_t *error)
 
 int file_read_json(const char *path, json_t **json, trnd_error_t *error)
 {
-    *json = json_load_file(path, 0, NULL);
+    char *text = NULL;
+    size_t size;
+    *json = g_file_get_contents(path, &text, &size, NULL) ? json_loadb(text, size, 0, NULL) : NULL;
+    g_free(text);
     return *json != NULL ? TRND_OK
                          : TRND_FAIL(error, TRND_ERR_SYSTEM, "cannot read %s", basename(path));
 }

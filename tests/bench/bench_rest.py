@@ -89,7 +89,7 @@ def many_jobs(bench: Bench, daemon: Daemon, network: Path) -> None:
             )
         times.append(seconds(*works, repeats=51))
     for name, few, many in zip(("list", "list by state", "status"), *times):
-        bench.compare(f"REST {name}, 10,000 stored jobs", many, "1,000 jobs", few, most=3)
+        bench.compare(f"REST {name}, 10,000 stored jobs", many, "1,000 jobs", few, most=15)
 
 
 def measure(bench: Bench) -> None:

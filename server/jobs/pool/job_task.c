@@ -126,7 +126,8 @@ static int do_whole(job_t *job, const char *folder)
 static json_t *describe(job_t *job)
 {
     json_t *summary = job_summary(job);
-    json_t *tables = json_deep_copy(json_object_get(summary, "tables"));
+    json_t *tables = json_incref(json_object_get(summary, "tables"));
+    json_object_del(summary, "tables");
     for (size_t i = 0; i < job->table_count; i++) {
         const trnd_table_t *table = &job->tables[i].table;
         json_object_set_new(json_array_get(tables, i), "formats",

@@ -129,11 +129,24 @@ static void announce_end(const pool_t *pool, int64_t job, const char *kind, cons
     pool->options.on_ended(pool->options.listener, job);
 }
 
-/* Also clears up after an inherited job that is no longer to run. */
+/* Clears up after a job that failed or was cancelled. Returns the state that it ended in. */
+static const char *give_up(worker_t *worker, int64_t job, const assignment_t *assignment,
+                           const trnd_error_t *cause)
+{
+    const executor_t *executor = worker->pool->options.executor;
+    if (executor->abandon != NULL) {
+        hold(worker, job);
+        executor->abandon(assignment);
+    }
+    if (!worker->pool->stopping) {
+        folder_remove(assignment->folder); /* first, since recording a failure may need the room */
+    }
+    return record_failure(worker, job, cause) ? "failed" : "cancelled";
+}
+
 static void see_through(worker_t *worker, int64_t job)
 {
     const pool_t *pool = worker->pool;
-    const executor_t *executor = pool->options.executor;
     const int64_t started = g_get_monotonic_time();
     const path_t folder = path_in(pool->folder.text, "%" PRId64, job);
     char label[64];
@@ -144,24 +157,28 @@ static void see_through(worker_t *worker, int64_t job)
     json_t *order;
     int ret = queue_read_order(pool->options.store, job, &order, &error);
     const assignment_t assignment = {
-        folder.text,  label,         order, pool->options.slurm_options,
-        worker->stop, note_progress, worker};
+        .folder = folder.text,
+        .label = label,
+        .order = order,
+        .slurm_options = pool->options.slurm_options,
+        .stop = worker->stop,
+        .on_progress = note_progress,
+        .listener = worker,
+    };
     if (ret == TRND_OK) {
         log_event("job.started", "{sI}", "job", (json_int_t)job);
         ret = attempt(worker, job, &assignment, order, &error);
     }
 
-    if (ret != TRND_OK && executor->abandon != NULL && !pool->stopping) {
-        hold(worker, job);
-        executor->abandon(&assignment);
-    }
-    if (ret == TRND_OK || !pool->stopping) {
-        folder_remove(folder.text); /* first, since recording a failure may need the room */
-        const char *state = ret == TRND_OK                        ? "succeeded"
-                            : record_failure(worker, job, &error) ? "failed"
-                                                                  : "cancelled";
+    const char *kind = json_get_text(order, "kind");
+    if (ret == TRND_OK) {
+        announce_end(pool, job, kind, "succeeded", started);
+        folder_remove(folder.text);
+    } else if (!pool->stopping) {
+        const char *state = give_up(worker, job, &assignment, &error);
+        /* A job that had ended before it got here has been announced. */
         if (order != NULL || ret != TRND_ERR_CONFLICT) {
-            announce_end(pool, job, json_get_text(order, "kind"), state, started);
+            announce_end(pool, job, kind, state, started);
         }
     }
     hold(worker, 0);

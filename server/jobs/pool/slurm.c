@@ -29,6 +29,7 @@ enum {
 };
 
 #define PROGRESS_FILE "progress"
+#define ERRORS_FILE "errors"
 
 typedef struct {
     const assignment_t *assignment;
@@ -90,14 +91,14 @@ static int submit(step_t *step, trnd_error_t *error)
     }
     add_word(words, "--job-name=%s", step->name);
     add_word(words, "--chdir=%s", assignment->folder);
-    add_word(words, "--output=%s", step->parts > 0 ? "/dev/null" : PROGRESS_FILE);
-    add_word(words, "--open-mode=append");
+    add_word(words, "--output=/dev/null"); /* Slurm would take a % in the folder for a pattern */
     if (step->parts > 0) {
         add_word(words, "--array=0-%zu", step->parts - 1);
     }
     char *program = g_shell_quote(path_of_program().text);
-    add_word(words, "--wrap=exec %s node-task . --threads=${SLURM_CPUS_PER_TASK:-1} %s", program,
-             step->parts > 0 ? "--part=$SLURM_ARRAY_TASK_ID" : "");
+    add_word(words,
+             "--wrap=exec %s node-task . --threads=${SLURM_CPUS_PER_TASK:-1} %s 2>>" ERRORS_FILE,
+             program, step->parts > 0 ? "--part=$SLURM_ARRAY_TASK_ID" : ">>" PROGRESS_FILE);
 
     const int ret = command(step, (const char *const *)words->pdata, NULL, error);
     if (ret != TRND_OK) {
@@ -173,6 +174,18 @@ static bool look(step_t *step)
     return has_outcome || (step->parts > 0 && parts_done == step->parts);
 }
 
+static int fail_as_gone(const step_t *step, trnd_error_t *error)
+{
+    char *said = NULL;
+    g_file_get_contents(path_in(step->assignment->folder, ERRORS_FILE).text, &said, NULL, NULL);
+    const int ret =
+        TRND_FAIL(error, TRND_ERR_SYSTEM, "Slurm ended the job without a result (%s). %s",
+                  step->ending[0] != '\0' ? step->ending : "it no longer knows why",
+                  said != NULL ? g_strstrip(said) : "Can the nodes reach `job_folder`?");
+    g_free(said);
+    return ret;
+}
+
 /* Waits until the step is done, or has gone without being done. */
 static int follow(step_t *step, trnd_error_t *error)
 {
@@ -180,8 +193,7 @@ static int follow(step_t *step, trnd_error_t *error)
     for (size_t looks = 0; !look(step); looks++) {
         if (looks == next_query) {
             if (is_gone(step) && !look(step)) {
-                return TRND_FAIL(error, TRND_ERR_SYSTEM, "Slurm ended the job without a result: %s",
-                                 step->ending[0] != '\0' ? step->ending : "it no longer knows it");
+                return fail_as_gone(step, error);
             }
             next_query += CLAMP(looks / 4, 5, MOST_LOOKS_TO_A_QUERY);
         }
