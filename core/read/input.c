@@ -174,5 +174,6 @@ void trnd_input_free(trnd_input_t *input)
     trnd_table_free(&input->samples);
     trnd_report_free(&input->report);
     trnd_arena_free(&input->arena);
+    trnd_buffer_free(&input->buffer);
     *input = (trnd_input_t){0};
 }

@@ -9,6 +9,7 @@
 
 #include <stdint.h>
 
+#include "core/base/buffer.h"
 #include "core/base/matrix.h"
 #include "core/base/report.h"
 #include "core/base/table.h"
@@ -133,6 +134,7 @@ typedef struct {
     trnd_matrix_t values; /* expression only: log2, NAN where missing, never infinite */
     trnd_report_t report;
     trnd_arena_t arena;
+    trnd_buffer_t buffer; /* this or the arena owns `values` */
 } trnd_input_t;
 
 /* Reads a file, whose format is recognised by content. An error gives the line and the cause but

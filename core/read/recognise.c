@@ -91,7 +91,8 @@ int trnd_recognise_syntax(trnd_text_t *text, trnd_syntax_t *syntax, trnd_error_t
     return ret;
 }
 
-/* Two columns that only one kind of table has together. The first that fits counts. */
+/* Two columns that only one kind of table has together. Unless the wanted kind fits, the first that
+ * does counts. */
 static const struct {
     trnd_input_kind_t kind;
     const char *const words[2];
@@ -131,6 +132,11 @@ trnd_input_kind_t trnd_recognise_kind(trnd_records_t *records, trnd_input_kind_t
                              ? is_numeric(records, 2)
                              : is_numeric(records, FEWEST_SAMPLES) && !has_samples;
     for (size_t i = 0; i < G_N_ELEMENTS(signatures); i++) {
+        if (signatures[i].kind == wanted && has_columns(records, signatures[i].words, 2)) {
+            return wanted;
+        }
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(signatures); i++) {
         /* Expression often has a gene's operon or strand beside its values. */
         const bool outweighed =
             numeric && wanted == TRND_INPUT_EXPRESSION && signatures[i].kind != TRND_INPUT_NETWORK;
@@ -149,6 +155,9 @@ trnd_input_kind_t trnd_recognise_kind(trnd_records_t *records, trnd_input_kind_t
     }
     if (wanted != TRND_INPUT_ANNOTATION) {
         return wanted;
+    }
+    if (has_columns(records, &(const char *){"condition batch replicate treatment group"}, 1)) {
+        return TRND_INPUT_SAMPLES;
     }
     return has_columns(records, &(const char *){TRND_REGULATOR_WORDS}, 1) &&
                    !has_columns(records, &(const char *){"id synonyms " TRND_LOCUS_WORDS}, 1)

@@ -6,19 +6,20 @@ enum {
     PIECES = 16 /* of a full batch, for the threads to share */
 };
 
-void trnd_batch_add(trnd_batch_t *batch, trnd_line_t line, float *values)
+void trnd_batch_add(trnd_batch_t *batch, trnd_line_t line, size_t slot)
 {
     line.text = memcpy(batch->text + batch->used, line.text, line.length + 1);
     batch->used += line.length + 1;
-    batch->rows[batch->count++] = (trnd_batch_row_t){line, values, false};
+    batch->rows[batch->count++] = (trnd_batch_row_t){line, slot, false};
 }
 
 void trnd_batch_parse_row(const trnd_batch_t *batch, trnd_batch_row_t *row)
 {
     const char *numbers = trnd_line_skip(row->line, batch->numbers.delimiter, batch->lead);
+    float *values = (float *)batch->values->data + row->slot * (batch->lead + batch->numbers.count);
     row->parsed = numbers != NULL && batch->numbers.count > 0 &&
                   trnd_numbers_parse(batch->numbers, numbers, row->line.text + row->line.length,
-                                     row->values + batch->lead);
+                                     values + batch->lead);
 }
 
 static int parse_range(void *shared, size_t first, size_t end, size_t worker,

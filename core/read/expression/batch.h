@@ -13,13 +13,14 @@ enum {
 
 typedef struct {
     trnd_line_t line;
-    float *values; /* one for each field */
-    bool parsed;   /* the fields after the lead were all plain, and are in `values` */
+    size_t slot; /* its row of `values` */
+    bool parsed; /* the fields after the lead were all plain, and are in the slot */
 } trnd_batch_row_t;
 
-/* Zero it, then set `lead` and `numbers`. */
+/* Zero it, then set the first three members. */
 typedef struct {
-    size_t lead; /* the fields before the numbers */
+    const trnd_buffer_t *values; /* floats, one for each field of each slot */
+    size_t lead;                 /* the fields before the numbers */
     trnd_numbers_t numbers;
     size_t count;
     size_t used;
@@ -33,7 +34,7 @@ static inline bool trnd_batch_has_room(const trnd_batch_t *batch, trnd_line_t li
 }
 
 /* Copies the line, for which there must be room. */
-void trnd_batch_add(trnd_batch_t *batch, trnd_line_t line, float *values);
+void trnd_batch_add(trnd_batch_t *batch, trnd_line_t line, size_t slot);
 
 /* Parses one line, which need not be in the batch. */
 void trnd_batch_parse_row(const trnd_batch_t *batch, trnd_batch_row_t *row);

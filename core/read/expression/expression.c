@@ -1,5 +1,6 @@
 /* From a grid of numbers to genes by samples, in log2. Genes are put in order of name before any
  * sum is taken, so the order of the file's rows leaves no trace. */
+#include <cblas.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -87,62 +88,56 @@ static int add_samples(const trnd_grid_t *grid, const trnd_reader_t *reader)
     }
     if (!grid->named_columns) {
         trnd_report_warning(reader->report,
-                            "The file does not name its samples; they are sample1 to sample%zu.",
-                            grid->column_count);
+                            "The file does not name its samples; they are sample1 and so on.");
     }
     return trnd_table_check(samples, reader->error);
 }
 
-static int compare_rows(const void *a, const void *b, void *columns)
+static int compare_rows(const void *a, const void *b, void *shared)
 {
+    const trnd_grid_t *grid = shared;
     const trnd_grid_row_t *left = a;
     const trnd_grid_row_t *right = b;
     int order = trnd_name_compare(left->id, right->id);
     order = order != 0 ? order : strcmp(right->name, left->name);
     return order != 0 ? order
-                      : memcmp(left->values, right->values, *(size_t *)columns * sizeof(float));
+                      : memcmp(trnd_grid_slot(grid, left->slot), trnd_grid_slot(grid, right->slot),
+                               grid->column_count * sizeof(float));
 }
 
-/* In each sample, the mean of those rows that have a value there. */
-static void average(const trnd_grid_row_t *rows, size_t count, size_t columns, float *means)
+/* Gives the first of the rows, in each sample, the mean of those that have a value there. */
+static void average(const trnd_grid_t *grid, size_t first, size_t end)
 {
-    for (size_t column = 0; column < columns; column++) {
+    for (size_t column = 0; column < grid->column_count; column++) {
         double sum = 0;
         size_t present = 0;
-        for (size_t row = 0; row < count; row++) {
-            if (!isnan(rows[row].values[column])) {
-                sum += rows[row].values[column];
+        for (size_t row = first; row < end; row++) {
+            if (!isnan(trnd_grid_values(grid, row)[column])) {
+                sum += trnd_grid_values(grid, row)[column];
                 present++;
             }
         }
-        means[column] = present > 0 ? (float)(sum / (double)present) : NAN;
+        trnd_grid_values(grid, first)[column] = present > 0 ? (float)(sum / (double)present) : NAN;
     }
 }
 
-/* Adds the gene that has these rows, unless it tells nothing. */
-static void add_gene(const trnd_grid_row_t *rows, size_t count, changes_t *changes,
-                     trnd_input_t *input)
+/* Whether a gene is worth keeping. If not, it is listed. */
+static bool tells_anything(const trnd_grid_t *grid, size_t row, changes_t *changes,
+                           trnd_report_t *report)
 {
-    trnd_matrix_t *matrix = &input->values;
-    float *values = trnd_matrix_row(matrix, matrix->rows);
-    if (count == 1) {
-        memcpy(values, rows->values, matrix->columns * sizeof *values);
-    } else {
-        average(rows, count, matrix->columns, values);
-        trnd_report_item(&input->report, "repeated.names", rows->id);
-        changes->repeated++;
+    const float *values = trnd_grid_values(grid, row);
+    if (!has_value(values, grid->column_count)) {
+        trnd_report_item(report, "empty.names", grid->rows[row].id);
+        changes->empty++;
+        return false;
     }
     /* A lone column is a contrast, such as log ratios: it has nothing to vary over. */
-    if (matrix->columns == 1 ? !isnan(*values) : varies(values, matrix->columns)) {
-        TRND_TABLE_ADD(&input->table, {.text = rows->id}, {.text = rows->name});
-        matrix->rows++;
-    } else if (has_value(values, matrix->columns)) {
-        trnd_report_item(&input->report, "constant.names", rows->id);
+    if (grid->column_count > 1 && !varies(values, grid->column_count)) {
+        trnd_report_item(report, "constant.names", grid->rows[row].id);
         changes->constant++;
-    } else {
-        trnd_report_item(&input->report, "empty.names", rows->id);
-        changes->empty++;
+        return false;
     }
+    return true;
 }
 
 static void report_change(trnd_report_t *report, const char *key, size_t count, const char *what)
@@ -153,34 +148,83 @@ static void report_change(trnd_report_t *report, const char *key, size_t count, 
     }
 }
 
-static int add_genes(trnd_grid_t *grid, const trnd_reader_t *reader)
+/* Leaves one row for each gene that is kept, in order of name. */
+static void merge_genes(trnd_grid_t *grid, trnd_report_t *report)
 {
-    trnd_input_t *input = reader->input;
-    input->values = trnd_matrix_new(&input->arena, grid->row_count, grid->column_count);
-    input->values.rows = 0;
-    const int ret = trnd_arena_check(&input->arena, reader->error);
-    if (ret != TRND_OK) {
-        return ret;
-    }
-    qsort_r(grid->rows, grid->row_count, sizeof *grid->rows, compare_rows, &grid->column_count);
+    qsort_r(grid->rows, grid->row_count, sizeof *grid->rows, compare_rows, grid);
     changes_t changes = {0};
+    size_t kept = 0;
     for (size_t first = 0, end = 0; first < grid->row_count; first = end) {
         /* Equal names are one string. */
         while (end < grid->row_count && grid->rows[end].id == grid->rows[first].id) {
             end++;
         }
-        add_gene(&grid->rows[first], end - first, &changes, input);
+        if (end > first + 1) {
+            average(grid, first, end);
+            trnd_report_item(report, "repeated.names", grid->rows[first].id);
+            changes.repeated++;
+        }
+        if (tells_anything(grid, first, &changes, report)) {
+            grid->rows[kept++] = grid->rows[first];
+        }
     }
-    report_change(reader->report, "repeated.genes", changes.repeated,
+    grid->row_count = kept;
+    report_change(report, "repeated.genes", changes.repeated,
                   "Genes with several rows, which were averaged");
-    report_change(reader->report, "constant.genes", changes.constant,
+    report_change(report, "constant.genes", changes.constant,
                   "Genes set aside because they never vary");
-    report_change(reader->report, "empty.genes", changes.empty,
+    report_change(report, "empty.genes", changes.empty,
                   "Genes set aside because they have no value");
-    if (input->values.rows == 0) {
+}
+
+/* Moves each row's values to the slot of its own number, so that the matrix needs no copy. */
+static void settle_rows(trnd_grid_t *grid, size_t slot_count)
+{
+    uint32_t *tenant = g_new(uint32_t, slot_count);
+    memset(tenant, 0xff, slot_count * sizeof *tenant); /* TRND_NONE */
+    for (uint32_t row = 0; row < grid->row_count; row++) {
+        tenant[grid->rows[row].slot] = row;
+    }
+    for (size_t row = 0; row < grid->row_count; row++) {
+        const size_t slot = grid->rows[row].slot;
+        if (slot != row) {
+            cblas_sswap((int)grid->column_count, trnd_grid_slot(grid, row), 1,
+                        trnd_grid_slot(grid, slot), 1);
+            tenant[slot] = tenant[row];
+            grid->rows[row].slot = row;
+        }
+        if (slot != row && tenant[slot] != TRND_NONE) {
+            grid->rows[tenant[slot]].slot = slot;
+        }
+    }
+    g_free(tenant);
+}
+
+/* Hands the grid's values over to the input. The scale is found first: means of counts are not
+ * whole. */
+static int add_genes(trnd_grid_t *grid, trnd_scale_t *scale, const trnd_reader_t *reader)
+{
+    const size_t slot_count = grid->row_count;
+    drop_other_rows(grid, reader->report);
+    const int ret = trnd_scale_find(scale, grid, reader);
+    if (ret != TRND_OK) {
+        return ret;
+    }
+    merge_genes(grid, reader->report);
+    if (grid->row_count == 0) {
         return TRND_FAIL(reader->error, TRND_ERR_INPUT, "no gene varies between the samples");
     }
-    return trnd_table_check(&input->table, reader->error);
+    settle_rows(grid, slot_count);
+    trnd_input_t *input = reader->input;
+    input->buffer = grid->value_buffer;
+    input->values = (trnd_matrix_t){grid->row_count, grid->column_count, input->buffer.data};
+    grid->value_buffer = (trnd_buffer_t){0};
+    for (size_t row = 0; row < grid->row_count; row++) {
+        TRND_TABLE_ADD(reader->table, {.text = grid->rows[row].id}, {.text = grid->rows[row].name});
+    }
+    trnd_report_count(reader->report, "genes", grid->row_count);
+    trnd_report_count(reader->report, "samples", grid->column_count);
+    return trnd_table_check(reader->table, reader->error);
 }
 
 static int check_grid(const trnd_grid_t *grid, const trnd_reader_t *reader)
@@ -212,13 +256,7 @@ int trnd_read_expression(const trnd_reader_t *reader)
         ret = add_samples(&grid, reader);
     }
     if (ret == TRND_OK) {
-        drop_other_rows(&grid, reader->report);
-        ret = add_genes(&grid, reader);
-    }
-    if (ret == TRND_OK) {
-        trnd_report_count(reader->report, "genes", reader->input->values.rows);
-        trnd_report_count(reader->report, "samples", reader->input->values.columns);
-        ret = trnd_scale_find(&scale, &grid, reader);
+        ret = add_genes(&grid, &scale, reader);
     }
     trnd_grid_free(&grid);
     if (ret == TRND_OK && scale.kind != TRND_SCALE_LOG) {

@@ -1,7 +1,6 @@
 /* The file is read twice: for its probes and samples, which size the grid, and for the values. */
 #include "core/read/expression/family.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/read/expression/numbers.h"
@@ -46,7 +45,7 @@ static int read_value(const family_t *family, const trnd_record_t *record, uint3
     const char *field = trnd_record_field(record, family->column);
     double value;
     if (trnd_field_number(field, TRND_PLAIN_NOTATION, &value)) {
-        family->grid->rows[probe].values[family->sample] = trnd_finite_or_missing(value);
+        trnd_grid_values(family->grid, probe)[family->sample] = trnd_finite_or_missing(value);
     } else if (!trnd_field_is_missing(field)) {
         return TRND_FAIL_LINE(family->reader->error, record->line, family->column + 1,
                               "\"%.60s\" is not a number", field);
@@ -104,19 +103,20 @@ static int make_grid(const family_t *family)
     if (family->probes.count == 0) {
         return TRND_FAIL(family->reader->error, TRND_ERR_INPUT, TRND_GEO_EMPTY);
     }
-    const trnd_matrix_t values =
-        trnd_matrix_new(&grid->arena, family->probes.count, family->samples.count);
-    grid->columns = TRND_NEW(&grid->arena, trnd_grid_column_t, values.columns);
-    grid->rows = calloc(values.rows, sizeof *grid->rows);
-    if (grid->rows == NULL || grid->arena.failed) {
-        return TRND_FAIL_MEMORY(family->reader->error);
+    trnd_error_t *error = family->reader->error;
+    const size_t cells = (size_t)family->probes.count * family->samples.count;
+    grid->columns = TRND_NEW(&grid->arena, trnd_grid_column_t, family->samples.count);
+    if (grid->arena.failed ||
+        trnd_grid_reserve_rows(grid, family->probes.count, error) != TRND_OK ||
+        trnd_buffer_reserve(&grid->value_buffer, cells, sizeof(float), error) != TRND_OK) {
+        return TRND_FAIL_MEMORY(error);
     }
-    for (size_t i = 0; i < values.rows * values.columns; i++) {
-        values.values[i] = NAN;
+    for (size_t i = 0; i < cells; i++) {
+        trnd_grid_slot(grid, 0)[i] = NAN;
     }
     for (uint32_t i = 0; i < family->probes.count; i++) {
         const char *id = trnd_names_keep(&grid->texts, trnd_names_text(&family->probes, i));
-        grid->rows[grid->row_count++] = (trnd_grid_row_t){id, "", 0, trnd_matrix_row(&values, i)};
+        grid->rows[grid->row_count++] = (trnd_grid_row_t){id, "", 0, i};
     }
     for (uint32_t i = 0; i < family->samples.count; i++) {
         const char *name = trnd_names_keep(&grid->texts, trnd_names_text(&family->samples, i));

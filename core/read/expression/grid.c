@@ -3,16 +3,17 @@
 #include "core/read/expression/grid.h"
 
 #include <math.h>
-#include <stdlib.h>
+#include <string.h>
 
 #include "core/read/expression/rows.h"
 
 /* The count of a column's numbers, up to `enough`. */
-static size_t count_numbers(const trnd_grid_t *grid, size_t column, size_t enough)
+static size_t count_numbers(const trnd_grid_t *grid, size_t width, size_t column, size_t enough)
 {
+    const float *values = grid->value_buffer.data;
     size_t count = 0;
     for (size_t row = 0; row < grid->row_count && count < enough; row++) {
-        count += isnan(grid->rows[row].values[column]) ? 0 : 1;
+        count += isnan(values[grid->rows[row].slot * width + column]) ? 0 : 1;
     }
     return count;
 }
@@ -46,7 +47,8 @@ static int judge_column(trnd_grid_t *grid, const trnd_layout_t *layout,
                         const trnd_reader_t *reader)
 {
     const char *name = trnd_layout_name(layout, index);
-    const size_t numbers = column->describes ? 0 : count_numbers(grid, index, column->texts + 1);
+    const size_t numbers =
+        column->describes ? 0 : count_numbers(grid, layout->width, index, column->texts + 1);
     if (column->texts == 0 && numbers > 0) {
         return keep_column(grid, name, index, reader->error);
     }
@@ -65,15 +67,20 @@ static int judge_column(trnd_grid_t *grid, const trnd_layout_t *layout,
     return TRND_OK;
 }
 
-/* Closes the gaps that other columns leave in each row. */
-static void keep_value_columns(trnd_grid_t *grid)
+/* Closes the gaps that other columns, and lines that were no rows, leave in the matrix. */
+static void close_gaps(trnd_grid_t *grid, size_t width)
 {
-    const size_t first = grid->columns[0].place;
-    const bool gaps = grid->columns[grid->column_count - 1].place - first >= grid->column_count;
+    const size_t first = grid->columns[0].place - 1;
+    const bool adjacent = grid->columns[grid->column_count - 1].place == first + grid->column_count;
     for (size_t row = 0; row < grid->row_count; row++) {
-        float *values = grid->rows[row].values += first - 1;
-        for (size_t column = 0; gaps && column < grid->column_count; column++) {
-            values[column] = values[grid->columns[column].place - first];
+        const float *from = (float *)grid->value_buffer.data + grid->rows[row].slot * width;
+        float *into = trnd_grid_slot(grid, row);
+        grid->rows[row].slot = row;
+        if (adjacent) {
+            memmove(into, from + first, grid->column_count * sizeof *into);
+        }
+        for (size_t column = 0; !adjacent && column < grid->column_count; column++) {
+            into[column] = from[grid->columns[column].place - 1];
         }
     }
 }
@@ -107,14 +114,22 @@ int trnd_grid_read(trnd_grid_t *grid, const trnd_reader_t *reader)
                         "gene and a column of numbers for each sample");
     }
     if (ret == TRND_OK) {
-        keep_value_columns(grid);
+        close_gaps(grid, layout.width);
     }
+    return ret;
+}
+
+int trnd_grid_reserve_rows(trnd_grid_t *grid, size_t count, trnd_error_t *error)
+{
+    const int ret = trnd_buffer_reserve(&grid->row_buffer, count, sizeof *grid->rows, error);
+    grid->rows = grid->row_buffer.data;
     return ret;
 }
 
 void trnd_grid_free(trnd_grid_t *grid)
 {
-    free(grid->rows);
+    trnd_buffer_free(&grid->row_buffer);
+    trnd_buffer_free(&grid->value_buffer);
     trnd_names_free(&grid->texts);
     trnd_arena_free(&grid->arena);
     *grid = (trnd_grid_t){0};

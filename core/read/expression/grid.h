@@ -9,7 +9,7 @@ typedef struct {
     const char *id;
     const char *name; /* a second identifier, or "" */
     size_t line;
-    float *values; /* NAN where missing, never infinite */
+    size_t slot; /* its row of the matrix */
 } trnd_grid_row_t;
 
 typedef struct {
@@ -30,7 +30,22 @@ typedef struct {
     bool turned;        /* a column's place is then a line */
     trnd_names_t texts;
     trnd_arena_t arena;
+    trnd_buffer_t row_buffer;
+    trnd_buffer_t value_buffer; /* the matrix, by rows: NAN where missing, never infinite */
 } trnd_grid_t;
+
+static inline float *trnd_grid_slot(const trnd_grid_t *grid, size_t slot)
+{
+    return (float *)grid->value_buffer.data + slot * grid->column_count;
+}
+
+static inline float *trnd_grid_values(const trnd_grid_t *grid, size_t row)
+{
+    return trnd_grid_slot(grid, grid->rows[row].slot);
+}
+
+/* Makes room for `count` rows in all, without their values. */
+TRND_MUST_USE int trnd_grid_reserve_rows(trnd_grid_t *grid, size_t count, trnd_error_t *error);
 
 /* It gives at least one row and one column. Free the grid whatever the outcome. */
 TRND_MUST_USE int trnd_grid_read(trnd_grid_t *grid, const trnd_reader_t *reader);

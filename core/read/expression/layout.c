@@ -7,14 +7,23 @@
 
 /* What stands above the names of the rows. */
 #define CORNER_WORDS                                                                           \
-    TRND_LOCUS_WORDS " " TRND_SAMPLE_WORDS " _ unnamed0 id ids gene* name* symbol probe* orf " \
-                     "feature* transcript* target* regulator* tf time* condition*"
+    TRND_LOCUS_WORDS                                                                           \
+    " " TRND_SAMPLE_WORDS " " TRND_GENE_NAME_WORDS " _ unnamed0 id ids genes "                 \
+    "genenames names probe probes probeset orf orfname feature featureid transcriptid target " \
+    "targetid regulator tf time timepoint timemin timeh condition"
 
 /* Columns that describe a gene with a number. */
-#define DESCRIPTION_WORDS                                                                      \
-    "chr chrom chromosome start end stop strand length genelength* effectivelength width "     \
-    "entrez* geneid gi genestart geneend gweight eweight basemean log2foldchange logfc lfcse " \
-    "pvalue padj qvalue fdr"
+#define DESCRIPTION_WORDS                                                                  \
+    "chr chrom chromosome start end stop strand length genelength* effectivelength width " \
+    "entrez* geneid gi genestart geneend gweight eweight pvalue padj qvalue fdr"
+
+/* The results of DESeq2, edgeR and limma. */
+#define FOLD_WORDS "log2foldchange logfc log2fc"
+#define STATISTIC_WORDS "basemean lfcse stat logcpm lr f aveexpr t b adjpval"
+
+enum {
+    FEWEST_TO_RISE = 4 /* values: fewer often do by chance */
+};
 
 typedef struct {
     size_t numbers;
@@ -26,8 +35,12 @@ static bool is_text(const char *field)
     return !trnd_field_is_number(field) && !trnd_field_is_missing(field);
 }
 
-/* The first column that the head mostly fills with numbers or leaves empty, and that has a number
- * in it, after the row names. */
+static bool is_fraction(const char *field)
+{
+    return trnd_field_is_number(field) && strpbrk(field, ".,") != NULL;
+}
+
+/* The first column after the row names that has more numbers than text, well below any title. */
 static size_t first_numeric_column(const trnd_records_t *records)
 {
     for (size_t column = 1; column < records->width; column++) {
@@ -75,16 +88,13 @@ static bool has_repeats(const trnd_record_t *record, size_t first)
 /* Samples may be named by numbers, such as minutes. Then the corner shows the header. */
 static bool is_header_of_numbers(const trnd_records_t *records, const trnd_record_t *record)
 {
-    const char *corner = record->fields[0];
-    const bool worded = strpbrk(corner, "0123456789") == NULL || strcmp(corner, "Unnamed: 0") == 0;
-    return (worded && trnd_field_is(corner, CORNER_WORDS)) || record->count + 1 == records->width;
+    return trnd_field_is(record->fields[0], CORNER_WORDS) || record->count + 1 == records->width;
 }
 
-/* Sets the header and the first row of data. Above the data may stand titles, a row of groups and a
- * row of units: the header is the first row that gives each column a name of its own. */
-static void find_header(trnd_layout_t *layout, const trnd_records_t *records)
+/* Above the data may stand titles, a row of groups and a row of units. The header is the first row
+ * that gives each column from `first` on a name of its own. */
+static void find_header(trnd_layout_t *layout, const trnd_records_t *records, size_t first)
 {
-    const size_t first = first_numeric_column(records);
     const size_t span = MAX(records->filled_width, first) - first;
     bool settled = false;
     for (size_t i = 0; i < records->head_count; i++) {
@@ -96,37 +106,47 @@ static void find_header(trnd_layout_t *layout, const trnd_records_t *records)
         if (!settled && wide && (!numeric || is_header_of_numbers(records, record))) {
             layout->header = *record;
             layout->first_data = i + 1;
-            settled = filled + 1 >= span && !has_repeats(record, first) &&
-                      trnd_record_filled(record) + 1 >= records->filled_width &&
-                      trnd_record_extent(record) + 1 >= records->filled_width &&
+            settled = trnd_record_filled(record) + 1 >= records->filled_width &&
+                      !has_repeats(record, first) &&
                       (filled >= span || is_short_header(records, record));
         } else if (numeric && (wide || layout->header.count > 0)) {
             break;
         }
     }
+}
+
+/* Passes over titles, or over a second row of the header. */
+static void find_data(trnd_layout_t *layout, const trnd_records_t *records, size_t first)
+{
     for (; layout->first_data < records->head_count; layout->first_data++) {
         const trnd_record_t *record = &records->head[layout->first_data];
         const tally_t tally = tally_row(record, first);
-        const bool full = record->count >= records->width;
         if (layout->header.count > 0 ? tally.numbers > 0 || tally.texts == 0
-                                     : full && tally.numbers > 0) {
+                                     : tally.numbers > 0 && record->count >= records->width) {
             break;
         }
     }
 }
 
-static bool rises(const trnd_record_t *record)
+/* Whether the first row could be times or doses: it rises, or it alone has no fractions. */
+static bool may_be_header(trnd_records_t *records, size_t first)
 {
+    const trnd_record_t *row = &records->head[first];
+    bool rises = row->count > FEWEST_TO_RISE;
+    bool whole = true;
     double last = -1;
-    for (size_t column = 1; column < record->count; column++) {
+    for (size_t column = 1; column < row->count; column++) {
         double value;
-        if (!trnd_field_number(record->fields[column], TRND_PLAIN_NOTATION, &value) ||
-            value <= last) {
+        if (!trnd_field_number(row->fields[column], TRND_PLAIN_NOTATION, &value)) {
             return false;
         }
+        rises = rises && value > last;
+        whole = whole && trnd_field_is_index(row->fields[column]);
         last = value;
     }
-    return record->count > 4;
+    const trnd_header_t rest = {.records = records, .first_data = first + 1};
+    return rises ||
+           (whole && last > 0 && row->count > 2 && trnd_header_mostly(&rest, 1, is_fraction));
 }
 
 /* With no row of names, the last comment may be one. Else the samples are numbered, unless the
@@ -137,9 +157,9 @@ static int do_without_header(trnd_layout_t *layout, const trnd_reader_t *reader)
     const trnd_record_t *first = &records->head[layout->first_data];
     if (trnd_record_extent(&records->remark) >= records->filled_width) {
         layout->header = records->remark;
-    } else if (rises(first)) {
+    } else if (may_be_header(reader->records, layout->first_data)) {
         return TRND_FAIL_LINE(reader->error, first->line, 1,
-                              "\"%.60s\" may be a gene, or start a header of rising numbers: write "
+                              "\"%.60s\" may be a gene, or start a header of numbers: write "
                               "\"gene\" there, or add a row of sample names above",
                               first->fields[0]);
     }
@@ -234,10 +254,24 @@ static int read_gct_sizes(trnd_layout_t *layout, const trnd_reader_t *reader)
     return TRND_OK;
 }
 
+/* Fold changes are the measurement only in a table that has no samples beside them. */
+static void find_fold_changes(trnd_layout_t *layout, const trnd_record_t *row)
+{
+    layout->has_statistics = find_column(layout, FOLD_WORDS, TRND_NONE) != TRND_NONE;
+
+    bool samples = false;
+    for (size_t column = 0; layout->has_statistics && column < row->count; column++) {
+        samples |= !trnd_layout_describes(layout, column) && !is_text(row->fields[column]);
+    }
+    layout->only_statistics = layout->has_statistics && !samples;
+}
+
 static int find_plain_layout(trnd_layout_t *layout, const trnd_reader_t *reader)
 {
     const trnd_records_t *records = reader->records;
-    find_header(layout, records);
+    const size_t first = first_numeric_column(records);
+    find_header(layout, records, first);
+    find_data(layout, records, first);
     if (layout->first_data == records->head_count) {
         const trnd_record_t *last = &records->head[records->head_count - 1];
         if (layout->genes_in_rows && records->head_count == 1) {
@@ -253,6 +287,13 @@ static int find_plain_layout(trnd_layout_t *layout, const trnd_reader_t *reader)
     layout->width = MAX(records->width, trnd_record_extent(&layout->header) + layout->shift);
     layout->first_line = records->head[layout->first_data].line;
     find_row_names(layout, &records->head[layout->first_data]);
+    find_fold_changes(layout, &records->head[layout->first_data]);
+    const size_t above = layout->first_data > 0 ? records->head[layout->first_data - 1].line : 0;
+    if (layout->header.count > 0 && above > layout->header.line) {
+        trnd_report_warning(reader->report,
+                            "Line %zu has no number, and was passed over as part of the header.",
+                            above);
+    }
     return ret;
 }
 
@@ -273,6 +314,9 @@ bool trnd_layout_describes(const trnd_layout_t *layout, size_t column)
     const char *name = trnd_layout_name(layout, column);
     if (strcmp(layout->format, SOFT) == 0) {
         return !g_str_has_prefix(name, "GSM");
+    }
+    if (layout->has_statistics && trnd_field_is(name, FOLD_WORDS " " STATISTIC_WORDS)) {
+        return !layout->only_statistics || !trnd_field_is(name, FOLD_WORDS);
     }
     return column < layout->first_value || column == layout->id_column ||
            column == layout->name_column || trnd_field_is(name, DESCRIPTION_WORDS);

@@ -15,6 +15,8 @@ typedef struct {
     size_t first_value;   /* the columns before this one describe the row */
     uint32_t id_column;   /* or TRND_NONE */
     uint32_t name_column; /* or TRND_NONE */
+    bool has_statistics;  /* from a test of differential expression */
+    bool only_statistics;
     trnd_notation_t notation;
 } trnd_layout_t;
 

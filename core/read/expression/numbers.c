@@ -38,7 +38,7 @@ TRND_INLINE bool are_digits(uint64_t word)
 }
 
 /* Pairs, then fours, then all. */
-TRND_INLINE double add_digits(uint64_t word)
+TRND_INLINE int32_t add_digits(uint64_t word)
 {
     word = (word * (10 << 8 | 1)) >> 8 & 0x00ff00ff00ff00ffU;
     word = (word * (100 << 16 | 1)) >> 16 & 0x0000ffff0000ffffU;
@@ -66,7 +66,7 @@ TRND_INLINE bool parse_short(const char *at, size_t length, char point, float *v
     if (remove_mark(&word, point, &decimals) && length == 1) {
         return false;
     }
-    *value = (float)(add_digits(word) / powers[decimals]);
+    *value = (float)add_digits(word) / (float)powers[decimals];
     return are_digits(word);
 }
 

@@ -4,10 +4,10 @@
 #include "core/read/expression/orientation.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum {
+    FEWEST_TO_WARN = 5,
     MANY_GENES = 500,    /* more columns than these outweigh "gene" in the corner */
     MANY_SAMPLES = 2000, /* more rows than these, with fewer columns, are genes */
 };
@@ -36,7 +36,7 @@ static void explain_variance(const trnd_grid_t *grid, double *by_rows, double *b
         mean_t mean = {0};
         for (size_t column = 0; column < grid->column_count; column++) {
             /* The root keeps a few huge counts from deciding. */
-            const float value = grid->rows[row].values[column];
+            const float value = trnd_grid_values(grid, row)[column];
             if (!isnan(value)) {
                 const double root = copysignf(sqrtf(fabsf(value)), value);
                 mean = (mean_t){mean.sum + root, mean.count + 1};
@@ -56,10 +56,10 @@ static void explain_variance(const trnd_grid_t *grid, double *by_rows, double *b
     *by_columns = (*by_columns - level) / (squares - level);
 }
 
+/* Such as GSM18235, SRR1234567 or sample_1. */
 static bool is_accession(const char *name)
 {
-    return trnd_field_is(name, "gsm* srr* srx* err* erx* drr* sample*") &&
-           strpbrk(name, "0123456789") != NULL;
+    return g_regex_match_simple("^((GSM|[SED]R[RX])[0-9]{4}|(?i)sample.?[0-9])", name, 0, 0);
 }
 
 static bool has_accession_rows(const trnd_grid_t *grid)
@@ -70,6 +70,11 @@ static bool has_accession_rows(const trnd_grid_t *grid)
         }
     }
     return true;
+}
+
+static bool has_sample_corner(const trnd_grid_t *grid)
+{
+    return trnd_field_is(grid->corner, TRND_SAMPLE_WORDS " time* condition*");
 }
 
 static int judge_by_values(const trnd_grid_t *grid, const trnd_reader_t *reader, bool *turn)
@@ -85,7 +90,8 @@ static int judge_by_values(const trnd_grid_t *grid, const trnd_reader_t *reader,
     explain_variance(grid, &by_rows, &by_columns);
     const bool rows_lead = by_rows > CLEAR_SHARE && by_rows > CLEAR_LEAD * by_columns;
     const bool columns_lead = by_columns > CLEAR_SHARE && by_columns > CLEAR_LEAD * by_rows;
-    *turn = wide && columns_lead && (!gene_corner || grid->column_count > MANY_GENES);
+    *turn = columns_lead &&
+            (wide ? !gene_corner || grid->column_count > MANY_GENES : has_sample_corner(grid));
     if (wide && !gene_corner && !rows_lead && !columns_lead) {
         return TRND_FAIL_FIELD(reader->error, "rows",
                                "the %zu rows (such as \"%.40s\") may be genes, or the %zu columns "
@@ -93,7 +99,7 @@ static int judge_by_values(const trnd_grid_t *grid, const trnd_reader_t *reader,
                                grid->row_count, grid->rows[0].id, grid->column_count,
                                grid->columns[0].name);
     }
-    if (columns_lead && !*turn) {
+    if (columns_lead && !*turn && grid->row_count >= FEWEST_TO_WARN) {
         trnd_report_warning(reader->report,
                             "The columns differ in level far more than the rows do. If the rows "
                             "are samples, set `rows` to samples.");
@@ -114,46 +120,38 @@ static int choose(const trnd_grid_t *grid, const trnd_reader_t *reader, bool *tu
     }
     /* A corner that says "sample" may as well be the label of the header row. */
     *turn = !grid->named_rows || has_accession_rows(grid) ||
-            (trnd_field_is(grid->corner, TRND_SAMPLE_WORDS " time* condition*") &&
-             grid->column_count > grid->row_count);
+            (has_sample_corner(grid) && grid->column_count > grid->row_count);
     return *turn ? TRND_OK : judge_by_values(grid, reader, turn);
 }
 
 static int turn_grid(trnd_grid_t *grid, trnd_error_t *error)
 {
-    trnd_arena_t arena = {0};
-    trnd_grid_column_t *columns = TRND_NEW(&arena, trnd_grid_column_t, grid->row_count);
-    const trnd_matrix_t turned = trnd_matrix_new(&arena, grid->column_count, grid->row_count);
-    trnd_grid_row_t *rows = calloc(grid->column_count, sizeof *rows);
-    if (rows == NULL || arena.failed) {
-        free(rows);
-        trnd_arena_free(&arena);
+    const trnd_matrix_t matrix = {grid->row_count, grid->column_count, grid->value_buffer.data};
+    const trnd_grid_column_t *genes = grid->columns;
+    trnd_buffer_t turned = {0};
+    grid->columns = TRND_NEW(&grid->arena, trnd_grid_column_t, matrix.rows);
+    if (grid->arena.failed || trnd_grid_reserve_rows(grid, matrix.columns, error) != TRND_OK ||
+        trnd_buffer_reserve(&turned, matrix.rows * matrix.columns, sizeof(float), error) !=
+            TRND_OK) {
         return TRND_FAIL_MEMORY(error);
     }
-    for (size_t gene = 0; gene < turned.rows; gene++) {
-        rows[gene] = (trnd_grid_row_t){grid->columns[gene].name, "", grid->header_line,
-                                       trnd_matrix_row(&turned, gene)};
-        for (size_t sample = 0; sample < turned.columns; sample++) {
-            rows[gene].values[sample] = grid->rows[sample].values[gene];
-        }
+    trnd_matrix_transpose(&matrix, &(trnd_matrix_t){matrix.columns, matrix.rows, turned.data});
+    trnd_buffer_free(&grid->value_buffer);
+    grid->value_buffer = turned;
+
+    for (size_t sample = 0; sample < matrix.rows; sample++) {
+        grid->columns[sample] =
+            (trnd_grid_column_t){grid->rows[sample].id, grid->rows[sample].line};
     }
-    for (size_t sample = 0; sample < turned.columns; sample++) {
-        columns[sample] = (trnd_grid_column_t){grid->rows[sample].id, grid->rows[sample].line};
+    for (size_t gene = 0; gene < matrix.columns; gene++) {
+        grid->rows[gene] = (trnd_grid_row_t){genes[gene].name, "", grid->header_line, gene};
     }
-    free(grid->rows);
-    trnd_arena_free(&grid->arena);
-    *grid = (trnd_grid_t){
-        .row_count = turned.rows,
-        .rows = rows,
-        .column_count = turned.columns,
-        .columns = columns,
-        .corner = grid->corner,
-        .named_rows = grid->named_columns,
-        .named_columns = grid->named_rows,
-        .turned = true,
-        .texts = grid->texts,
-        .arena = arena,
-    };
+    const bool named_genes = grid->named_columns;
+    grid->named_columns = grid->named_rows;
+    grid->named_rows = named_genes;
+    grid->row_count = matrix.columns;
+    grid->column_count = matrix.rows;
+    grid->turned = true;
     return TRND_OK;
 }
 

@@ -4,16 +4,13 @@
 #include "core/read/expression/rows.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/read/expression/batch.h"
 
+#define NO_SLOT SIZE_MAX
+
 enum {
-    FIRST_BLOCK = 8 << 10, /* values */
-    BLOCK_GROWTH = 8,
-    LARGEST_BLOCK = (512 << 10) - 16, /* a huge page, less the arena's header */
-    FIRST_ROWS = 256,
     DESCRIBING_COLUMNS = 100, /* how far a header may pass a limit before it is refused unread */
 };
 
@@ -23,16 +20,14 @@ typedef struct {
     const trnd_layout_t *layout;
     trnd_column_tally_t *columns;
     trnd_batch_t *batch;
-    size_t row_capacity;
-    float *spare; /* what is left of the newest block */
-    size_t spare_count;
-    size_t block_size;
+    size_t slot_count;
     size_t lone_texts; /* rows with one field, such as footnotes */
 } loader_t;
 
 /* Parses the fields of the current record that come before `end`. */
-static void parse_fields(loader_t *loader, size_t end, float *values)
+static void parse_fields(loader_t *loader, size_t end, size_t slot)
 {
+    float *values = (float *)loader->grid->value_buffer.data + slot * loader->layout->width;
     const trnd_record_t *record = &loader->reader->records->record;
     for (size_t i = 0; i < end; i++) {
         trnd_column_tally_t *column = &loader->columns[i];
@@ -70,21 +65,11 @@ static int check_width(const loader_t *loader)
                               : "if the file is not cut short, write NA for each missing value");
 }
 
-/* Room for one row's values; NULL if memory has run out. */
-static float *take_values(loader_t *loader)
+static int take_slot(loader_t *loader, size_t *slot)
 {
-    const size_t width = loader->layout->width;
-    if (loader->spare_count < width) {
-        loader->block_size = CLAMP(BLOCK_GROWTH * loader->block_size, FIRST_BLOCK, LARGEST_BLOCK);
-        loader->spare_count = MAX(loader->block_size, width);
-        loader->spare = TRND_NEW(&loader->grid->arena, float, loader->spare_count);
-    }
-    if (loader->spare == NULL) {
-        return NULL;
-    }
-    loader->spare += width;
-    loader->spare_count -= width;
-    return loader->spare - width;
+    *slot = loader->slot_count++;
+    return trnd_buffer_reserve(&loader->grid->value_buffer, loader->slot_count,
+                               loader->layout->width * sizeof(float), loader->reader->error);
 }
 
 /* Until it is known which side is the genes, either may be. */
@@ -100,16 +85,12 @@ static int check_limits(const loader_t *loader)
                           : trnd_limit_check(MIN(rows, columns), limits->samples, "samples", error);
 }
 
-static int keep_row(loader_t *loader, float *values)
+static int keep_row(loader_t *loader, size_t slot)
 {
     trnd_grid_t *grid = loader->grid;
-    if (grid->row_count == loader->row_capacity) {
-        loader->row_capacity = MAX(2 * loader->row_capacity, FIRST_ROWS);
-        trnd_grid_row_t *rows = reallocarray(grid->rows, loader->row_capacity, sizeof *rows);
-        if (rows == NULL) {
-            return TRND_FAIL_MEMORY(loader->reader->error);
-        }
-        grid->rows = rows;
+    const int ret = trnd_grid_reserve_rows(grid, grid->row_count + 1, loader->reader->error);
+    if (ret != TRND_OK) {
+        return ret;
     }
     const trnd_record_t *record = &loader->reader->records->record;
     g_autofree char *number =
@@ -120,13 +101,12 @@ static int keep_row(loader_t *loader, float *values)
         .id = trnd_names_keep(&grid->texts, number != NULL ? number : id),
         .name = trnd_names_keep(&grid->texts, name),
         .line = record->line,
-        .values = values,
+        .slot = slot,
     };
     return check_limits(loader);
 }
 
-/* Adds a line, whose numbers may have been parsed. If it has no room for values yet, that is taken
- * only once it proves to be a row. */
+/* Adds a line, whose numbers may have been parsed. One with no slot gets one if it proves a row. */
 static int read_row(loader_t *loader, trnd_batch_row_t row)
 {
     trnd_records_t *records = loader->reader->records;
@@ -134,8 +114,8 @@ static int read_row(loader_t *loader, trnd_batch_row_t row)
     const trnd_layout_t *layout = loader->layout;
     if (row.parsed && trnd_records_split_first(records, row.line, loader->batch->lead) &&
         strcmp(record->fields[0], trnd_layout_name(layout, 0)) != 0) {
-        parse_fields(loader, loader->batch->lead, row.values);
-        return keep_row(loader, row.values);
+        parse_fields(loader, loader->batch->lead, row.slot);
+        return keep_row(loader, row.slot);
     }
     trnd_records_split(records, row.line);
     if (record->count <= 1 || trnd_record_extent(record) == 0) {
@@ -146,13 +126,15 @@ static int read_row(loader_t *loader, trnd_batch_row_t row)
     if (trnd_record_equal(record, &layout->header)) {
         return TRND_OK;
     }
-    float *values = row.values != NULL ? row.values : take_values(loader);
-    const int ret = values != NULL ? check_width(loader) : TRND_FAIL_MEMORY(loader->reader->error);
+    int ret = check_width(loader);
+    if (ret == TRND_OK && row.slot == NO_SLOT) {
+        ret = take_slot(loader, &row.slot);
+    }
     if (ret != TRND_OK) {
         return ret;
     }
-    parse_fields(loader, layout->width, values);
-    return keep_row(loader, values);
+    parse_fields(loader, layout->width, row.slot);
+    return keep_row(loader, row.slot);
 }
 
 static int read_batch(loader_t *loader)
@@ -183,20 +165,21 @@ static bool is_whole_row(trnd_line_t line, size_t width)
 static int read_line(loader_t *loader, trnd_line_t line)
 {
     const bool whole = is_whole_row(line, loader->layout->width);
-    const int ret =
-        whole && trnd_batch_has_room(loader->batch, line) ? TRND_OK : read_batch(loader);
-    if (ret != TRND_OK || !whole) {
-        return ret == TRND_OK ? read_row(loader, (trnd_batch_row_t){.line = line}) : ret;
+    trnd_batch_row_t row = {line, NO_SLOT, false};
+    int ret = whole && trnd_batch_has_room(loader->batch, line) ? TRND_OK : read_batch(loader);
+    if (ret == TRND_OK && whole) {
+        ret = take_slot(loader, &row.slot);
     }
-    trnd_batch_row_t row = {.line = line, .values = take_values(loader)};
-    if (row.values == NULL) {
-        return TRND_FAIL_MEMORY(loader->reader->error);
+    if (ret != TRND_OK) {
+        return ret;
     }
-    if (trnd_batch_has_room(loader->batch, line)) {
-        trnd_batch_add(loader->batch, line, row.values);
+    if (whole && trnd_batch_has_room(loader->batch, line)) {
+        trnd_batch_add(loader->batch, line, row.slot);
         return TRND_OK;
     }
-    trnd_batch_parse_row(loader->batch, &row); /* longer than a batch */
+    if (whole) {
+        trnd_batch_parse_row(loader->batch, &row); /* longer than a batch */
+    }
     return read_row(loader, row);
 }
 
@@ -217,6 +200,7 @@ static void plan_columns(loader_t *loader)
     if (records->delimiter == layout->notation.point || records->delimiter == ' ') {
         lead = layout->width; /* quotes and runs of spaces are for libcsv */
     }
+    loader->batch->values = &loader->grid->value_buffer;
     loader->batch->lead = lead;
     loader->batch->numbers =
         (trnd_numbers_t){layout->width - lead, records->delimiter, layout->notation.point};

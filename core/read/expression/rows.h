@@ -1,4 +1,4 @@
-/* The rows of a grid, read with a value for every column of the file. */
+/* The rows of a grid, read into slots that have a value for every column of the file. */
 #ifndef TRND_READ_ROWS_H
 #define TRND_READ_ROWS_H
 

@@ -17,13 +17,14 @@ typedef struct {
     size_t above_one;
     size_t near_one; /* within a factor of two */
     size_t large;
+    size_t very_negative;
 } census_t;
 
 static void add_to_census(census_t *census, const float *values, size_t count)
 {
     /* Narrow sums, so that the loop is vectorised. A comparison with NAN is false. */
     uint32_t present = 0, negative = 0, zero = 0, fractional = 0;
-    uint32_t below_one = 0, above_one = 0, near_one = 0, large = 0;
+    uint32_t below_one = 0, above_one = 0, near_one = 0, large = 0, very_negative = 0;
     for (size_t i = 0; i < count; i++) {
         const float value = values[i];
         const float size = fabsf(value);
@@ -34,13 +35,19 @@ static void add_to_census(census_t *census, const float *values, size_t count)
         below_one += value < 1;
         above_one += size > 1;
         near_one += (value > 0.5F) & (value < 2);
-        large += size > LARGEST_LOG;
+        large += value > LARGEST_LOG;
+        very_negative += value < -LARGEST_LOG;
     }
     *census = (census_t){
-        census->present + present,     census->negative + negative,
-        census->zero + zero,           census->fractional + fractional,
-        census->below_one + below_one, census->above_one + above_one,
-        census->near_one + near_one,   census->large + large,
+        census->present + present,
+        census->negative + negative,
+        census->zero + zero,
+        census->fractional + fractional,
+        census->below_one + below_one,
+        census->above_one + above_one,
+        census->near_one + near_one,
+        census->large + large,
+        census->very_negative + very_negative,
     };
 }
 
@@ -89,11 +96,12 @@ static int check(const census_t *census, trnd_scale_kind_t kind, bool asked,
                                "%zu values are negative, so they cannot be %s: set `scale` to log",
                                census->negative, trnd_scale_names[kind]);
     }
-    if (kind == TRND_SCALE_LOG && census->large > 0) {
-        trnd_report_warning(reader->report,
-                            "%zu values are beyond %g, which is too large for logarithms. Check "
-                            "them, and `scale`.",
-                            census->large, LARGEST_LOG);
+    if (kind == TRND_SCALE_LOG && census->large + census->very_negative > 0) {
+        trnd_report_warning(
+            reader->report,
+            "%zu values are beyond \u00b1%g, which is too large for logarithms. Check "
+            "them, and `scale`.",
+            census->large + census->very_negative, LARGEST_LOG);
     } else if (kind != TRND_SCALE_LOG && judge(census) == TRND_SCALE_LOG) {
         trnd_report_warning(reader->report,
                             "The values look like logarithms already, but were logged as `scale` "
@@ -116,9 +124,9 @@ static float least_positive(const trnd_grid_t *grid)
 {
     float least = 1;
     for (size_t row = 0; row < grid->row_count; row++) {
+        const float *values = trnd_grid_values(grid, row);
         for (size_t column = 0; column < grid->column_count; column++) {
-            const float value = grid->rows[row].values[column];
-            least = value > 0 && value < least ? value : least;
+            least = values[column] > 0 ? MIN(least, values[column]) : least;
         }
     }
     return least;
@@ -128,7 +136,7 @@ int trnd_scale_find(trnd_scale_t *scale, const trnd_grid_t *grid, const trnd_rea
 {
     census_t census = {0};
     for (size_t row = 0; row < grid->row_count; row++) {
-        add_to_census(&census, grid->rows[row].values, grid->column_count);
+        add_to_census(&census, trnd_grid_values(grid, row), grid->column_count);
     }
     trnd_scale_kind_t asked = TRND_SCALE_COUNTS;
     while (asked > TRND_SCALE_AUTO &&

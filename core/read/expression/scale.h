@@ -17,7 +17,8 @@ typedef struct {
     float offset; /* added before the logarithm is taken */
 } trnd_scale_t;
 
-/* Finds the scale from the values, or takes it from the options and checks it against them. */
+/* Finds the scale from the values, or takes it from the options and checks it against them.
+ */
 TRND_MUST_USE int trnd_scale_find(trnd_scale_t *scale, const trnd_grid_t *grid,
                                   const trnd_reader_t *reader);
 

@@ -1,13 +1,11 @@
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/read/formats/formats.h"
 
 typedef struct {
     char *name;
-    char *bases;
+    trnd_buffer_t bases;
     size_t length;
-    size_t capacity;
     size_t total; /* of this contig and those before */
 } contig_t;
 
@@ -26,16 +24,13 @@ static void fill_bases(char bases[UCHAR_MAX + 1])
 static int add_bases(const trnd_reader_t *reader, const char *bases, contig_t *contig)
 {
     const trnd_text_t *text = reader->text;
-    const size_t needed = contig->length + text->length + 1;
-    if (contig->bases == NULL || needed > contig->capacity) {
-        char *grown = realloc(contig->bases, 2 * needed);
-        if (grown == NULL) {
-            return TRND_FAIL_MEMORY(reader->error);
-        }
-        contig->bases = grown;
-        contig->capacity = 2 * needed;
+    const int ret =
+        trnd_buffer_reserve(&contig->bases, contig->length + text->length + 1, 1, reader->error);
+    if (ret != TRND_OK) {
+        return ret;
     }
-    char *into = contig->bases + contig->length;
+    char *start = contig->bases.data;
+    char *into = start + contig->length;
     for (const char *at = text->line; *at != '\0'; at++) {
         const char base = bases[(unsigned char)*at];
         if (base == '\0') {
@@ -47,7 +42,7 @@ static int add_bases(const trnd_reader_t *reader, const char *bases, contig_t *c
         into += base != ' ';
     }
     *into = '\0';
-    contig->length = (size_t)(into - contig->bases);
+    contig->length = (size_t)(into - start);
     return TRND_OK;
 }
 
@@ -60,7 +55,7 @@ static int end_contig(const trnd_reader_t *reader, contig_t *contig)
         return TRND_FAIL_LINE(reader->error, reader->text->line_number, 0,
                               "the contig \"%.60s\" has no bases", contig->name);
     }
-    TRND_TABLE_ADD(reader->table, {.text = contig->name}, {.text = contig->bases});
+    TRND_TABLE_ADD(reader->table, {.text = contig->name}, {.text = contig->bases.data});
     contig->total += contig->length;
     contig->length = 0;
     g_clear_pointer(&contig->name, g_free);
@@ -113,7 +108,7 @@ int trnd_read_genome(const trnd_reader_t *reader)
     trnd_report_count(reader->report, "contigs", names.count);
     trnd_report_count(reader->report, "bases", contig.total);
     g_free(contig.name);
-    free(contig.bases);
+    trnd_buffer_free(&contig.bases);
     trnd_names_free(&names);
     return ret;
 }

@@ -152,13 +152,28 @@ static void drop_regulons(const trnd_gene_set_t *set, trnd_report_t *report)
     }
 }
 
+/* Two columns with no known header, and no name twice in either, are two names for each gene. */
+static bool take_as_aliases(trnd_header_t *header, trnd_report_t *report)
+{
+    if (header->records->filled_width != 2 || !trnd_header_unique(header, 0) ||
+        !trnd_header_unique(header, 1)) {
+        return false;
+    }
+    header->columns[ID] = 0;
+    header->columns[NAME] = 1;
+    trnd_report_note(report,
+                     "No header names the columns; they were read as a gene's id and name.");
+    return true;
+}
+
 int trnd_gene_set_read(trnd_gene_set_t *set, const trnd_reader_t *reader)
 {
     if (reader->records == NULL) {
         return trnd_gene_set_read_gff(set, reader);
     }
     trnd_header_t header;
-    if (!trnd_header_find(&header, reader->records, TRND_ROLES(words, 1))) {
+    if (!trnd_header_find(&header, reader->records, TRND_ROLES(words, 1)) &&
+        !take_as_aliases(&header, reader->report)) {
         return trnd_header_fail(&header,
                                 "the columns: id and name, synonyms, start, end or strand for "
                                 "genes; sample for samples; regulator for regulators",

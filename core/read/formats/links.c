@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#define LEVELS "weak strong confirmed"
+
 enum {
     REGULATOR,
     TARGET,
@@ -35,7 +37,7 @@ const char *trnd_sign_of(const char *field)
 {
     static const char *const symbols[][2] = {
         {"+", "+"},      {"-", "-"},      {"?", "?"},       {"", "?"},   {"+-", "+-"},
-        {"-+", "+-"},    {"+/-", "+-"},   {"-/+", "+-"},    {"+?", "+"}, {"-?", "-"},
+        {"-+", "+-"},    {"+/-", "+-"},   {"-/+", "+-"},    {"+?", "?"}, {"-?", "?"},
         {"\u2212", "-"}, {"\u2013", "-"}, {"\u00b1", "+-"}, {"->", "+"}, {"-|", "-"},
     };
     /* The first that fits counts: "anti-activation" is not activation. */
@@ -126,7 +128,9 @@ static const char *sign_of(list_t *list)
     const bool weighted = !trnd_header_has(list->header, SIGN);
     const char *field = trnd_header_field(list->header, weighted ? WEIGHT : SIGN);
     const char *sign = trnd_sign_of(field);
-    if (sign == NULL) {
+    /* Codes such as 1, 2 and 3 mean what their author says. */
+    const bool coded = !weighted && trnd_field_is_index(field) && strcmp(field, "1") > 0;
+    if (sign == NULL || coded) {
         trnd_names_add(&list->odd_signs, field);
         return "?";
     }
@@ -162,13 +166,24 @@ static char *regulator_genes(const trnd_header_t *header, const char *regulator)
     return trnd_field_list(both);
 }
 
+/* RegulonDB 6.7 repeats some links with an old name, or an obsolete tag, where the tag should be.
+ */
+static const char *target_of(const trnd_header_t *header)
+{
+    const char *target = trnd_header_field(header, TARGET);
+    const char *name = trnd_header_field(header, TARGET_NAME);
+    const bool stale = header->from_legend &&
+                       (strpbrk(target, "0123456789") == NULL || strchr(target, '(') != NULL);
+    return stale ? trnd_field_or(name, target) : trnd_field_or(target, name);
+}
+
 static int add_row(list_t *list)
 {
     const trnd_header_t *header = list->header;
     const char *name = trnd_header_field(header, TARGET_NAME);
     trnd_link_row_t link = {
         .regulator = trnd_header_field(header, REGULATOR),
-        .target = trnd_field_or(trnd_header_field(header, TARGET), name),
+        .target = target_of(header),
     };
     const size_t line = header->records->record.line;
     if (*link.target == '\0') {
@@ -211,6 +226,16 @@ static bool has_negative_weight(const trnd_header_t *header, trnd_report_t *repo
 
 static void report_list(const list_t *list, trnd_report_t *report)
 {
+    static const char *const keys[] = {[REGULATOR] = "columns.regulator",
+                                       [TARGET] = "columns.target",
+                                       [SIGN] = "columns.sign",
+                                       [WEIGHT] = "columns.weight",
+                                       [EVIDENCE] = "columns.evidence"};
+    for (size_t role = 0; role < G_N_ELEMENTS(keys); role++) {
+        if (keys[role] != NULL && *trnd_header_name(list->header, role) != '\0') {
+            trnd_report_text(report, keys[role], trnd_header_name(list->header, role));
+        }
+    }
     if (list->odd_signs.count > 0) {
         trnd_report_warning(report,
                             "Effects that are no known sign, such as \"%s\", were read as ?; "
@@ -243,9 +268,9 @@ int trnd_links_read_list(const trnd_reader_t *reader, const trnd_header_t *heade
     list_t list = {
         .reader = reader,
         .header = header,
-        .levels = trnd_field_is(evidence, "confidencelevel") ? "weak strong confirmed w s c"
-                  : imodulondb ? "weak strong confirmed 0 1 2 00 10 20"
-                               : "weak strong confirmed",
+        .levels = trnd_field_is(evidence, "confidencelevel") ? LEVELS " w s c"
+                  : imodulondb                               ? LEVELS " 0 1 2 00 10 20"
+                                                             : LEVELS,
         .sigma_factors = trnd_field_is(trnd_header_name(header, REGULATOR), "sigma*"),
         .target_lists = trnd_field_is(trnd_header_name(header, TARGET), "targets targetgenes"),
     };
@@ -262,13 +287,26 @@ int trnd_links_read_list(const trnd_reader_t *reader, const trnd_header_t *heade
     return ret;
 }
 
+static bool is_level(const char *field)
+{
+    return trnd_field_is(field, LEVELS);
+}
+
 int trnd_links_read_bare_list(const trnd_reader_t *reader, trnd_header_t *header)
 {
     const trnd_record_t *first = &reader->records->head[header->first_data];
     header->columns[REGULATOR] = 0;
     header->columns[TARGET] = 1;
-    header->columns[trnd_header_mostly(header, 2, trnd_field_is_number) ? WEIGHT : SIGN] = 2;
-    if (trnd_sign_of(trnd_record_field(first, 2)) == NULL) {
+    const bool weighted = trnd_header_mostly(header, 2, trnd_field_is_number);
+    header->columns[weighted ? WEIGHT : SIGN] = 2;
+    for (uint32_t column = 3; column < MIN(first->count, TRND_MOST_ROLES); column++) {
+        if (trnd_header_mostly(header, column, is_level)) {
+            header->columns[EVIDENCE] = column;
+        }
+    }
+    const char *third = trnd_record_field(first, 2);
+    if (weighted ? !trnd_field_is_number(third) && !trnd_field_is_missing(third)
+                 : trnd_sign_of(third) == NULL) {
         header->first_data++; /* a header, in words that are not known */
     }
     trnd_report_note(reader->report,

@@ -62,7 +62,7 @@ static int add_matrix(const trnd_reader_t *reader, const trnd_grid_t *grid)
     bool has_signs = false;
     for (size_t row = 0; row < grid->row_count; row++) {
         for (size_t column = 0; column < grid->column_count; column++) {
-            const float value = grid->rows[row].values[column];
+            const float value = trnd_grid_values(grid, row)[column];
             zeros += value == 0 || isnan(value);
             others += fabsf(value) > 0 && fabsf(value) != 1;
             has_signs |= value < 0;
@@ -78,7 +78,7 @@ static int add_matrix(const trnd_reader_t *reader, const trnd_grid_t *grid)
     int ret = orient_matrix(reader, grid, &by_rows);
     for (size_t row = 0; row < grid->row_count; row++) {
         for (size_t column = 0; ret == TRND_OK && column < grid->column_count; column++) {
-            const float value = grid->rows[row].values[column];
+            const float value = trnd_grid_values(grid, row)[column];
             const char *names[] = {grid->columns[column].name, grid->rows[row].id};
             if (fabsf(value) > 0) {
                 ret = trnd_links_add(

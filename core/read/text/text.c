@@ -2,7 +2,6 @@
 
 #include <glib.h>
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -97,28 +96,25 @@ static size_t unify_line_ends(char *block, size_t length, bool *after_return)
     return (size_t)(into - block);
 }
 
+static char *text_at(const trnd_text_t *text, size_t offset)
+{
+    return (char *)text->buffer.data + offset;
+}
+
 /* Moves the unfinished line to the front, with room after it for one more block. */
 static int make_room(trnd_text_t *text, trnd_error_t *error)
 {
     if (text->next > 0) {
         text->end -= text->next;
-        memmove(text->buffer, text->buffer + text->next, text->end);
+        memmove(text->buffer.data, text_at(text, text->next), text->end);
         text->next = 0;
     }
     if (text->end > text->longest_line) {
         return TRND_FAIL(error, TRND_ERR_LIMIT, "line %zu is past the limit of %zu bytes a line",
                          text->line_number + 1, text->longest_line);
     }
-    const size_t needed = text->end + TRND_DECODED_SIZE(BLOCK) + TRND_LINE_PADDING;
-    if (needed > text->capacity) {
-        char *buffer = realloc(text->buffer, 2 * needed);
-        if (buffer == NULL) {
-            return TRND_FAIL_MEMORY(error);
-        }
-        text->buffer = buffer;
-        text->capacity = 2 * needed;
-    }
-    return TRND_OK;
+    return trnd_buffer_reserve(&text->buffer,
+                               text->end + TRND_DECODED_SIZE(BLOCK) + TRND_LINE_PADDING, 1, error);
 }
 
 static bool add_block(trnd_text_t *text)
@@ -128,7 +124,7 @@ static bool add_block(trnd_text_t *text)
     if (length == 0 || make_room(text, &text->failure) != TRND_OK) {
         return false;
     }
-    char *block = text->buffer + text->end;
+    char *block = text_at(text, text->end);
     if (trnd_decoder_run(&text->decoder, bytes, &length, block, &text->failure) != TRND_OK) {
         return false;
     }
@@ -147,7 +143,7 @@ bool trnd_text_next(trnd_text_t *text)
     size_t length = 0;
     bool ended = false;
     while (!ended && (text->next + length < text->end || add_block(text))) {
-        char *start = text->buffer + text->next;
+        char *start = text_at(text, text->next);
         const char *stop = memchr(start + length, '\n', text->end - text->next - length);
         ended = stop != NULL;
         length = ended ? (size_t)(stop - start) : text->end - text->next;
@@ -155,7 +151,7 @@ bool trnd_text_next(trnd_text_t *text)
     if (text->failure.code != TRND_OK || (!ended && length == 0)) {
         return false;
     }
-    char *line = text->buffer + text->next;
+    char *line = text_at(text, text->next);
     line[length] = '\0';
     text->next += length + ended;
     /* On any line, because files get joined end to end. */
@@ -190,6 +186,6 @@ void trnd_text_close(trnd_text_t *text)
         gzclose(text->file);
     }
     trnd_decoder_free(&text->decoder);
-    free(text->buffer);
+    trnd_buffer_free(&text->buffer);
     *text = (trnd_text_t){0};
 }

@@ -11,6 +11,7 @@
 #include <stdint.h>
 #include <zlib.h>
 
+#include "core/base/buffer.h"
 #include "core/read/text/decoder.h"
 
 enum {
@@ -27,8 +28,7 @@ typedef struct {
     gzFile file;
     uint64_t byte_limit;
     trnd_decoder_t decoder;
-    char *buffer; /* decoded text, of which that from `next` to `end` is still to come */
-    size_t capacity;
+    trnd_buffer_t buffer; /* decoded text, of which that from `next` to `end` is still to come */
     size_t next;
     size_t end;
     bool after_return; /* the last block ended with a carriage return */

@@ -120,7 +120,8 @@ def test_a_workbook_keeps_every_digit_and_asks_for_its_sheet(read):
 def test_samples_named_by_numbers(read):
     timed = LOGS.set_axis(range(0, 80, 10), axis=1)
     same(read.values(tsv(timed))[0], timed)
-    assert "line 1" in read.refusal("expression", tsv(timed, index_label="minutes"))
+    for unclear in (timed, timed.iloc[:, [3, 1, 2]]):
+        assert "line 1" in read.refusal("expression", tsv(unclear, index_label="minutes"))
 
 
 def test_without_a_header_no_gene_is_lost(read):
@@ -182,6 +183,11 @@ def test_the_user_overrides_the_scale_and_hears_of_a_contradiction(read):
     assert "negative" in read.refusal("expression", tsv(LOGS - 9), scale="counts")
 
 
+def test_a_code_for_no_value_does_not_change_the_scale(read):
+    report = read.values(tsv(LOGS.mask(LOGS % 1 < 0.1, -999)))[1]
+    assert report["scale"] == "log" and "too large" in report["warnings"][0]
+
+
 def test_thousands_are_told_from_decimals_or_asked_about(read):
     grouped = tsv((COUNTS // 8).applymap("{:,}".format))
     assert "`decimal`" in read.refusal("expression", grouped)
@@ -219,8 +225,16 @@ def test_repeated_constant_and_empty_genes(read):
     assert listed == [["g01"], ["flat"], ["void"]]
 
 
+def test_small_counts_are_counts_though_a_gene_repeats(read):
+    small = (COUNTS % 5).rename(index={"g01": "g00"})
+    assert read.values(tsv(small))[1]["scale"] == "counts"
+
+
 def test_one_column_of_ratios_is_a_contrast(read):
-    same(read.values(tsv(LOGS[["s0"]] - 9))[0], LOGS[["s0"]] - 9)
+    ratios = (LOGS[["s0"]] - 9).set_axis(["log2FoldChange"], axis=1)
+    same(read.values(tsv(ratios))[0], ratios)
+    same(read.values(tsv(beside(ratios, baseMean=500).assign(stat=2, padj=0.1)))[0], ratios)
+    same(read.values(tsv(LOGS.join(ratios)))[0], LOGS)
 
 
 def test_the_order_of_rows_leaves_no_trace(read):

@@ -95,3 +95,19 @@ def test_predicted_operons_against_regulondb(read, data):
     precision, recall = (ours & theirs).sum() / ours.sum(), (ours & theirs).sum() / theirs.sum()
     print(f"{len(pairs)} neighbours: precision {precision:.3f}, recall {recall:.3f}")
     assert precision > 0.85 and recall > 0.75
+
+
+def test_regulondb_and_its_twin_give_one_result(run, data):
+    def known_links(network):
+        result = run(
+            "reconstruct",
+            expression=data / "m3d_4297x71/expression.tsv",
+            network=data / "ecoli" / network,
+            method="E-C-C",
+            size=4000,
+        )
+        return result["links"][["regulator", "target", "sign", "known"]]
+
+    assert known_links("raw/regulondb_6.7/network_tf_gene.txt").equals(
+        known_links("network_6.7.tsv")
+    )

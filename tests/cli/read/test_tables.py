@@ -26,6 +26,8 @@ NETWORKS = [
     ("A\tB\nx\t1\t0\ny\t-1\t0\nz\t0\t1\n", SIGNED),
     ("TF,x,y,z\nA,1,-1,0\nB,0,,1\n", SIGNED),
     (graphml(), SIGNED),
+    ("regulator,target,type\nA,x,2\nA,y,3\nB,z,2\n", UNSIGNED),
+    ("regulator,target,score,site\nA,x,3,ACGT\nA,y,2,\nB,z,1,\n", UNSIGNED),
     ("A x\nA y\nB z\n", UNSIGNED),
     ("A\tx\t1\nA\ty\t1\nB\tz\t1\nB\tx\t0\n", UNSIGNED),
     ("regulatoryGene,targetGene,weight\nA,x,0.5\nA,y,0.2\nB,z,0.1\n", UNSIGNED),
@@ -130,6 +132,8 @@ def test_a_regulator_column_is_kept_only_where_genes_code_for_it(read):
     "text, kind, first",
     [
         ("regulator\tgenes\tconditions\nAB\tb, a\theat;acid\n", "regulators", "AB a|b  acid|heat"),
+        ("id,condition\ns1,heat\n", "samples", "s1 heat"),
+        ("t1\tone\nt2\ttwo\n", "genes", "t1 one   0 0 0  "),
         ('"x"\n"A"\n"B"\n', "regulators", "A   "),
         ("batch,Sample ID\nb1,s1\nb2,s2\nb2,s2\n", "samples", "s1 b1"),
         ("TF\tsequence\nA\tacGTca\nB\t\n", "sites", "A acGTca "),
