@@ -57,7 +57,7 @@ def census(bench: Bench) -> None:
     graph = igraph.Graph.TupleList(links.applymap(lambda g: operon.get(g, g)).values, directed=True)
     theirs = function_seconds(lambda: graph.simplify().motifs_randesu(4))
     peer = "igraph, one 4-node census"
-    bench.compare(work, cost.cpu_seconds, peer, theirs, floor=1, megabytes=cost.megabytes)
+    bench.compare(work, cost.cpu_seconds, peer, theirs, floor=2, megabytes=cost.megabytes)
 
 
 def kendall(bench: Bench) -> None:

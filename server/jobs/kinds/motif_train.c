@@ -24,7 +24,7 @@ static const param_t params[] = {
     {"compare", PARAM_BOOLEAN, "Compare every feature set, and keep the best.", .preset = "false"},
     {"folds", PARAM_TEXT,
      "Whether tested motifs share no target with the training (target), or are picked at random, "
-     "which flatters the classifier.",
+     "which can flatter the classifier.",
      .preset = "target", .choices = trnd_folding_names, .advanced = true},
     {"repeats", PARAM_INTEGER, "How often to repeat the 10-fold cross-validation.", .preset = "10",
      .least = 1, .most = 100, .advanced = true},
