@@ -163,7 +163,7 @@ TRND_INLINE void add_to_younger(uint16_t *level, size_t node)
     uint16_t *siblings = level + node / FAN * FAN;
     const int16_t own = (int16_t)(node % FAN);
 #pragma omp simd
-    for (int16_t i = 0; i < FAN; i++) {
+    for (int16_t i = 0; i < (int16_t)FAN; i++) {
         siblings[i] = (uint16_t)(siblings[i] + (i > own));
     }
 }

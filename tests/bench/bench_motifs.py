@@ -11,7 +11,7 @@ from harness import DATA, TRND, Bench, Cost, function_seconds, options
 from peers import motifs_numpy
 from sklearn.metrics import roc_auc_score
 
-Files = dict[str, Path]
+Files = dict[str, Any]
 LEVELS = [("", 1.0), ("avx2", 0.5)]  # a cap on the vector level, and the share of a floor it owes
 
 
@@ -48,7 +48,7 @@ def census(bench: Bench) -> None:
     work = "motifs: RegulonDB 6.7 and 1,000 random networks"
     if not DATA.is_dir():
         return bench.skip(work, "no real data")
-    files = {name: DATA / f"ecoli/{name}.tsv" for name in ("regulators", "operons")}
+    files: Files = {name: DATA / f"ecoli/{name}.tsv" for name in ("regulators", "operons")}
     network = DATA / "ecoli/network_6.7.tsv"
     cost = bench.run("motifs", network=network, **files)
     operon = table(files["operons"]).groupby("gene").operon.first()
@@ -113,7 +113,7 @@ def scan(bench: Bench) -> None:
     peer = motifs_numpy.Model(model)
     theirs = function_seconds(lambda: motifs_numpy.scan(peer, rows, len(regulators)))
     accepted = motifs_numpy.scan(peer, rows, len(regulators))[0]
-    params = {"model": model, "random_operons": 0, **files}
+    params: dict[str, Any] = {"model": model, "random_operons": 0, **files}
     for cpu, owed in LEVELS:
         cost = bench.run("motif-scan", cpu, targets=targets[:16], **params)
         assert abs(cost.summary["scan"]["accepted"] - accepted) <= 1 + accepted / 100
