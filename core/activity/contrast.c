@@ -13,7 +13,6 @@
  */
 #include "core/activity/contrast.h"
 
-#include <gsl/gsl_cdf.h>
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
@@ -194,7 +193,8 @@ static double join_tests(const trnd_comparison_t *comparison, const trnd_footpri
     const double z = targets->activities.values[row] / targets->errors[row];
     const bool replicated = count_samples(comparison) > 1;
     const double t = replicated ? verdict->change / verdict->error : z;
-    verdict->p_targets = trnd_footprint_fit_p(targets, row, 0);
+    /* Operons' changes have heavy tails, which a sum over few of them keeps. */
+    verdict->p_targets = trnd_heavy_tailed_p(z, targets->kurtosis[row], targets->freedom);
     if (isnan(z) || isnan(t)) {
         verdict->score = NAN;
         return NAN;
@@ -203,7 +203,9 @@ static double join_tests(const trnd_comparison_t *comparison, const trnd_footpri
         return 1;
     }
     verdict->score = copysign(fmin(fabs(z), fabs(t)), z);
-    const double p_both = replicated ? 2 * gsl_cdf_ugaussian_Q(z * t / hypot(z, t)) : 0;
+    const double share = replicated ? t * t / (z * z + t * t) : 1; /* of the summed variances */
+    const double p_both = trnd_heavy_tailed_p(
+        z * sqrt(share), targets->kurtosis[row] * share * share, targets->freedom);
     return fmax(p_both, fmax(verdict->p_targets, verdict->p_replicates));
 }
 

@@ -356,15 +356,6 @@ int trnd_footprint_fit(const trnd_footprints_t *footprints, const trnd_matrix_t 
     return ret;
 }
 
-/* Operons' changes have heavy tails, which a sum over few of them keeps. So the test is against the
- * Student's t with the same variance and kurtosis. */
-double trnd_footprint_fit_p(const trnd_footprint_fit_t *fit, size_t row, size_t column)
-{
-    const double z = trnd_matrix_row(&fit->activities, row)[column] / fit->errors[row];
-    const double freedom = 4 + 6 / fit->kurtosis[row];
-    return trnd_student_p(z / sqrt(1 - 2 / freedom), fmin(freedom, fit->freedom));
-}
-
 size_t trnd_footprint_fit_memory(size_t regulators, size_t genes, size_t columns)
 {
     return 4 * regulators * (regulators + columns) * sizeof(double) +

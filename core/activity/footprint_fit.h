@@ -22,9 +22,6 @@ TRND_MUST_USE int trnd_footprint_fit(const trnd_footprints_t *footprints,
                                      const trnd_matrix_t *values, trnd_arena_t *arena,
                                      trnd_footprint_fit_t *fit, trnd_error_t *error);
 
-/* The chance of an activity so far from zero, were the regulator's operons like any others. */
-double trnd_footprint_fit_p(const trnd_footprint_fit_t *fit, size_t row, size_t column);
-
 /* The bytes that a fit needs at its peak. */
 size_t trnd_footprint_fit_memory(size_t regulators, size_t genes, size_t columns);
 

@@ -57,6 +57,12 @@ double trnd_student_p(double t, double freedom)
     return 2 * gsl_cdf_tdist_Q(fabs(t), freedom);
 }
 
+double trnd_heavy_tailed_p(double t, double kurtosis, double freedom)
+{
+    const double tails = 4 + 6 / kurtosis;
+    return trnd_student_p(t / sqrt(1 - 2 / tails), fmin(tails, freedom));
+}
+
 /* The logarithm of an estimated variance is off by this much on average... */
 static double log_bias(double freedom)
 {

@@ -29,6 +29,10 @@ trnd_difference_t trnd_difference(const float *values, size_t controls, size_t t
 /* The chance of a Student's t at least this far from zero, on either side. */
 double trnd_student_p(double t, double freedom);
 
+/* The same for an error whose tails are heavier than a normal one's by the excess `kurtosis`: it is
+ * taken as the Student's t with that kurtosis and a variance of 1. */
+double trnd_heavy_tailed_p(double t, double kurtosis, double freedom);
+
 /* What a set of variances has in common (Smyth 2004): their typical value, and the degrees of
  * freedom that it is worth, which are few if they differ much and at most `most_freedom`. */
 trnd_variance_t trnd_variance_prior(const trnd_variance_t *variances, size_t count,

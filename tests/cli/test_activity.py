@@ -91,7 +91,7 @@ def test_a_contrast_finds_the_change_and_its_size(run, tiny):
     assert contrast.score.abs().is_monotonic_decreasing
     top = contrast.iloc[0]
     assert (top.regulator, top.verdict, top.agreement) == ("tfB", "less active", 1)
-    assert top.score < -4 and top.q < 0.01 and (contrast.q[1:] > 0.05).all()
+    assert top.score < -4 and top.q < 0.05 and (contrast.q[1:] > 0.05).all()
     planted = tiny.activities.loc["tfB"]
     assert top.change == pytest.approx(planted[TEST].mean() - planted[CONTROL].mean() - 3, abs=0.2)
     activities = by_regulator(result, "activities").loc["tfB"]
