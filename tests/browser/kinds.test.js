@@ -13,7 +13,7 @@ const { page } = user;
 const [firstRegulator] = readFileSync(file("network.tsv"), "utf8").split("\n")[1].split("\t");
 
 async function ask(question) {
-  await user.follow("Ask");
+  await user.open("ask");
   await page.getByRole("link", { name: question }).click();
   await user.see("Before you run it");
 }

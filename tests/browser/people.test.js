@@ -72,6 +72,7 @@ await test("markup in a name stays text", async () => {
   await ben.upload("expression", text(MARKUP, marked("expression.tsv")));
   await ben.upload("network", text("network.tsv", marked("network.tsv")));
   await ben.field("Name").fill(MARKUP);
+await ben.field("Size").fill("2400");
   await ben.press("Run");
   await ben.see(/^Links$/);
   const job = ben.page.url().split("#/")[1];
@@ -89,10 +90,10 @@ await test("markup in a name stays text", async () => {
 
 await test("a job shows its stage, and is cancelled and renamed", async () => {
   const [{ params }] = (await ada.api("GET", "jobs")).items;
-  const slow = { network: params.network, random_networks: 100_000 };
-  const { id } = await ada.api("POST", "jobs", { kind: "motifs", params: slow });
+  const slow = { expression: params.expression, network: params.network, repeats: 100, threads: 1 };
+  const { id } = await ada.api("POST", "jobs", { kind: "evaluate", params: slow });
   await ada.open(`jobs/${id}`);
-  await ada.see(/%/);
+  await ada.see(/\d%/);
   await ada.press("Cancel");
   await ada.page.getByText("It was cancelled.").waitFor();
   await ada.press("Manage");

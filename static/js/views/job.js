@@ -73,7 +73,7 @@ async function results(result, name) {
  * @param {boolean} mine
  * @param {AbortSignal} signal */
 function progress(job, mine, signal) {
-  const stage = h("span", { role: "status" });
+  const stage = h("span");
   const bar = h("progress", { "aria-label": "Progress of this stage" });
   const cancel = button("Cancel", () => send("POST", `jobs/${job.id}/cancel`).then(refresh));
   const sentence = "You can leave this page: the job goes on.";
