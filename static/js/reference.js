@@ -4,8 +4,10 @@ import { loadSwagger } from "./lib/vendor.js";
 
 (await loadSwagger())({
   url: url("openapi.json").href,
-  domNode: document.querySelector("main"),
+  dom_id: "#reference",
+  syntaxHighlight: false,
   validatorUrl: null,
+  defaultModelsExpandDepth: -1,
   showMutatedRequest: false,
   /** @param {{headers: Record<string, string>}} request */
   requestInterceptor(request) {

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { createServer, request } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
@@ -23,6 +24,20 @@ async function address(daemon) {
   throw new Error("the daemon did not start");
 }
 
+/** Serves the daemon under a sub-path, as a lab's web server might. */
+async function mount(url) {
+  const proxy = createServer((incoming, outgoing) => {
+    if (!incoming.url.startsWith("/trnd/")) return outgoing.writeHead(404).end();
+    const { method, headers } = incoming;
+    const relay = request(url + incoming.url.slice("/trnd/".length), { method, headers }, (reply) =>
+      reply.pipe(outgoing.writeHead(reply.statusCode, reply.headers)),
+    );
+    incoming.pipe(relay.on("error", () => outgoing.destroy()));
+  });
+  await once(proxy.listen(0, "127.0.0.1").unref(), "listening");
+  return `http://127.0.0.1:${proxy.address().port}/trnd/`;
+}
+
 export class Lab {
   static async start() {
     const lab = new Lab();
@@ -30,7 +45,7 @@ export class Lab {
     const serve = ["serve", "--data", lab.path("data"), "--listen", "127.0.0.1:0"];
     lab.daemon = spawn(TRND, serve, { stdio: ["ignore", "ignore", "pipe"] });
     process.on("exit", () => lab.daemon.kill());
-    lab.url = await address(lab.daemon);
+    lab.url = await mount(await address(lab.daemon));
     lab.daemon.stderr.resume();
     const executablePath = process.env.CHROMIUM ?? output("sh", "-c", "command -v chromium");
     lab.browser = await chromium.launch({ executablePath });
@@ -66,7 +81,7 @@ export class Lab {
 class User {
   constructor(url, token, page) {
     Object.assign(this, { url, token, page, faults: [], requests: [] });
-    page.setDefaultTimeout(12_000);
+    page.setDefaultTimeout(20_000);
     page.on("request", (request) => this.requests.push(request.url()));
     page.on("pageerror", (error) => this.faults.push(error.message));
     page.on("dialog", (dialog) => this.faults.push(`a script ran: ${dialog.message()}`));

@@ -49,9 +49,14 @@ await test("one click shows the example, which is private until it is shared", a
   assert.equal(await ben.page.getByRole("button", { name: "Manage" }).count(), 0);
 });
 
-await test("a refused file names its line, and can be read another way", async () => {
+await test("a dropped file that is refused names its line, and can be read another way", async () => {
   await ben.open("data");
-  await ben.upload("Expression", text("bad.tsv", "gene\ts1\ts1\ng1\t1\t2\n"));
+  const dataTransfer = await ben.page.evaluateHandle(() => {
+    const drag = new DataTransfer();
+    drag.items.add(new File(["gene\ts1\ts1\ng1\t1\t2\n"], "bad.tsv"));
+    return drag;
+  });
+  await ben.card("Expression").dispatchEvent("drop", { dataTransfer });
   assert.match(await ben.page.getByRole("alert").innerText(), /Line 1.*s1/);
   await ben.press("Say how to read it…");
   await ben.field("Scale").selectOption("counts");
@@ -72,7 +77,7 @@ await test("markup in a name stays text", async () => {
   await ben.upload("expression", text(MARKUP, marked("expression.tsv")));
   await ben.upload("network", text("network.tsv", marked("network.tsv")));
   await ben.field("Name").fill(MARKUP);
-await ben.field("Size").fill("2400");
+  await ben.field("Size").fill("2400");
   await ben.press("Run");
   await ben.see(/^Links$/);
   const job = ben.page.url().split("#/")[1];
@@ -141,7 +146,7 @@ await test("the API's reference works under the same policy", async () => {
   await ada.press("Try it out");
   await ada.press("Execute");
   await ada.page.locator(".live-responses-table").getByText('"ada"').waitFor();
-  assert.deepEqual(ada.faults, []);
+  await ada.audit();
 });
 
 await lab.stop();

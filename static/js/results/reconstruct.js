@@ -113,7 +113,7 @@ async function neighbourhood(result, column, centre, limit) {
       sentence: "New links are dashed. Choose a name to see its evidence.",
       table: result.tableAddress("links"),
     },
-    network(name, sides, outward ? "out" : "in"),
+    network(name, sides, outward),
   );
 }
 

@@ -39,38 +39,45 @@ export default async function ask({ path: [, name], query }) {
     location.assign(address(`jobs/${(await send("POST", "jobs", request(values))).id}`));
   });
 
-  const outlook = h("div", { class: "stack", role: "status" });
+  const cards = fields(form);
+  const outlook = await liveCheck(form, (values) => send("POST", "jobs/check", request(values)));
+  const aside = card(heading("h2", "Before you run it"), outlook, form.message, run);
+  fill(form.element, h("div", { class: "with-aside" }, cards, aside));
+  return view(heading("h1", kind.question, kind.help), form.element);
+}
+
+/** Checks the form now and after each change. The element shows what matched.
+ * @param {Form} form
+ * @param {(values: Values) => Promise<{summary: Values}>} check */
+async function liveCheck(form, check) {
+  const element = h("div", { class: "stack", role: "status" });
   const offerNames = offerSampleNames(form);
   let latest = 0;
-  async function check() {
-    const turn = ++latest;
+
+  async function outlook() {
+    await offerNames();
     const missing = form.fields.filter(({ param, control }) => param.required && !control.read());
+    if (missing.length === 0) return matches((await check(form.values())).summary);
+    return small(`Still needed: ${missing.map(({ param }) => param.name).join(", ")}.`);
+  }
+
+  async function update() {
+    const turn = ++latest;
     try {
-      await offerNames();
-      const reply =
-        missing.length > 0 || (await send("POST", "jobs/check", request(form.values())));
+      const content = await outlook();
       if (turn !== latest) return;
       form.blame();
-      const names = missing.map(({ param }) => param.name).join(", ");
-      fill(outlook, names ? small(`Still needed: ${names}.`) : matches(reply.summary));
+      fill(element, content);
     } catch (error) {
       if (turn !== latest) return;
       const culprit = form.blame(error);
-      fill(outlook, culprit && notice(`See “${label(culprit.param.name)}”.`, "warning"));
+      fill(element, culprit && notice(`See “${label(culprit.param.name)}”.`, "warning"));
     }
   }
-  form.element.oninput = debounce(check);
-  fill(
-    form.element,
-    h(
-      "div",
-      { class: "with-aside" },
-      fields(form),
-      card(heading("h2", "Before you run it"), outlook, form.message, run),
-    ),
-  );
-  await check();
-  return view(heading("h1", kind.question, kind.help), form.element);
+
+  form.element.oninput = debounce(update);
+  await update();
+  return element;
 }
 
 /** Such as "New links from compendium.tsv".
