@@ -180,6 +180,7 @@ static void merge_genes(trnd_grid_t *grid, trnd_report_t *report)
 /* Moves each row's values to the slot of its own number, so that the matrix needs no copy. */
 static void settle_rows(trnd_grid_t *grid, size_t slot_count)
 {
+    g_assert(grid->row_count > 0 && grid->row_count <= slot_count);
     uint32_t *tenant = g_new(uint32_t, slot_count);
     memset(tenant, 0xff, slot_count * sizeof *tenant); /* TRND_NONE */
     for (uint32_t row = 0; row < grid->row_count; row++) {

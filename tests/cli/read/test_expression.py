@@ -1,6 +1,7 @@
 """Expression tables as people save them, and what is understood of their values."""
 import gzip
 import io
+import os
 import struct
 import subprocess
 
@@ -278,7 +279,7 @@ def test_a_refusal_names_its_cause(read, content, cause):
     assert cause in read.refusal("expression", content)
 
 
-def test_a_file_past_a_limit_is_refused_under_a_small_cap_on_time(read, tmp_path):
+def test_a_file_past_a_limit_is_refused_under_small_caps(read, tmp_path):
     sparse, rows, book = (tmp_path / name for name in ("sparse", "rows.gz", "book.xlsx"))
     with sparse.open("wb") as file:
         file.truncate(3 << 30)
@@ -286,7 +287,9 @@ def test_a_file_past_a_limit_is_refused_under_a_small_cap_on_time(read, tmp_path
     packed = bytearray(workbook(only=LOGS))
     struct.pack_into("<I", packed, packed.rindex(b"PK\1\2") + 24, 3 << 30)
     book.write_bytes(packed)
+    # A sanitizer reserves terabytes.
+    memory = [] if os.environ.get("SANITIZE") else [f"--data={400 << 20}"]
     for path, limit in ((sparse, "file_bytes"), (rows, "100000 genes"), (book, "file_bytes")):
-        capped = ["prlimit", "--cpu=10", program.TRND, "read", "expression", path]
+        capped = ["prlimit", "--cpu=10", *memory, program.TRND, "read", "expression", path]
         done = subprocess.run(capped, capture_output=True, text=True)
         assert done.returncode == 2 and limit in done.stderr

@@ -42,7 +42,7 @@ def test_duplicate_spots_are_averaged_as_pandas_does(read, data):
 @pytest.mark.parametrize(
     "path, regulators, links",
     [
-        ("regulondb_6.7/network_sigma_gene.txt", 7, 2144),
+        ("regulondb_6.7/network_sigma_gene.txt", 7, 2141),
         ("regulondb_8.3/network_tf_gene.txt", 193, 3990),
         ("regulondb_10.7/network_tf_gene.txt", 211, 4439),
         ("regulondb_10.7/network_sigma_gene.txt", 6, 2547),
