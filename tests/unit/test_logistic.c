@@ -9,7 +9,7 @@ static void fit_table(const float counts[4], const float stiffness[2], float wei
     const trnd_examples_t examples = trnd_examples_new(&arena, 5, 2);
     for (size_t i = 0; i < 4; i++) {
         trnd_matrix_row(&examples.terms, i)[0] = 1;
-        trnd_matrix_row(&examples.terms, i)[1] = i >= 2;
+        trnd_matrix_row(&examples.terms, i)[1] = i >= 2 ? 1 : 0;
         examples.positive[i] = i % 2 == 1;
         examples.counts[i] = counts[i];
     }

@@ -70,8 +70,8 @@ START_TEST(the_quick_curves_agree_with_libm)
 {
     for (int step = -3000; step < 3000; step++) {
         const float x = expf((float)step / 100);
-        ck_assert_double_eq_tol(trnd_quick_log(x), log(x), 1e-5);
-        ck_assert_double_eq_tol(trnd_squash(-x), asinh(-x), 1e-5);
+        ck_assert_double_eq_tol(trnd_quick_log(x), log((double)x), 1e-5);
+        ck_assert_double_eq_tol(trnd_squash(-x), asinh(-(double)x), 1e-5);
     }
 }
 END_TEST

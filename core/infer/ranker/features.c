@@ -1,6 +1,6 @@
-/* Left out on purpose: how many regulators an operon has, and how strongly it is expressed. They
- * help to recover links hidden at random, and harm the prediction of links that are found later,
- * because what they detect is which genes have been well studied. */
+/* Left out on purpose: how many regulators an operon has, and how strongly it is expressed. Both
+ * harm the prediction of links that are found later: they detect which genes have been well
+ * studied. */
 #include "core/infer/ranker/features.h"
 
 #include <math.h>
@@ -24,7 +24,8 @@ static void fill_signs(trnd_features_t *features)
         }
         const float guess = balance < 0 ? -GUESSED_SIGN : GUESSED_SIGN;
         for (size_t i = network->first[regulator]; i < network->first[regulator + 1]; i++) {
-            features->signs[i] = network->links[i].sign != 0 ? network->links[i].sign : guess;
+            const float sign = network->links[i].sign;
+            features->signs[i] = sign != 0 ? sign : guess;
         }
     }
 }
@@ -126,7 +127,7 @@ static void fill_sizes(const trnd_features_t *features, size_t regulator, trnd_s
         feature(sheet, TRND_FEATURE_CONSTANT)[operon] = 1;
         feature(sheet, TRND_FEATURE_REGULON_SHARE)[operon] = share;
         feature(sheet, TRND_FEATURE_OPERON_LENGTH)[operon] = length;
-        feature(sheet, TRND_FEATURE_SEVERAL_GENES)[operon] = length > 0;
+        feature(sheet, TRND_FEATURE_SEVERAL_GENES)[operon] = length > 0 ? 1 : 0;
     }
     for (size_t i = 0; i < size; i++) {
         const uint32_t operon = trnd_regulon(&features->network, regulator)[i].target;

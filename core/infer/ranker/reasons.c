@@ -1,12 +1,12 @@
 #include "core/infer/ranker/reasons.h"
 
-#include <math.h>
-
 typedef struct {
     const trnd_ranking_t *ranking;
     trnd_shortlist_t *list;
     trnd_reason_t *reasons;
     trnd_network_t places;       /* from each regulator to its links' places in the list */
+    uint32_t *operons;           /* for each of those */
+    trnd_likes_t *likes;         /* likewise */
     trnd_matrix_t signed_kernel; /* regulators by operons */
 } explaining_t;
 
@@ -45,52 +45,6 @@ static bool has_known_sign(const trnd_network_t *network, size_t regulator)
     return false;
 }
 
-static uint32_t first_known_gene(const trnd_ranking_t *ranking, size_t regulator, size_t operon)
-{
-    const uint32_t *gene = ranking->features.ranker->study->operons[operon].genes;
-    while (trnd_network_find(ranking->network, regulator, *gene) == NULL) {
-        gene++;
-    }
-    return *gene;
-}
-
-/* A little more than the best of so many unrelated operons would reach by chance. */
-static float least_likeness(size_t operons, size_t components)
-{
-    return fminf((1 + sqrtf(2 * logf((float)operons + 1))) / sqrtf((float)components + 1), 0.8F);
-}
-
-static void find_likes(const trnd_ranking_t *ranking, size_t regulator, size_t operon,
-                       trnd_reason_t *reason)
-{
-    const trnd_network_t *network = &ranking->features.network;
-    const trnd_smoother_t *smoother = &ranking->features.ranker->smoothers.likeness;
-    const float least =
-        least_likeness(trnd_regulon_size(network, regulator), smoother->matrix.columns);
-    float strengths[TRND_MOST_LIKES + 1];
-    uint32_t operons[TRND_MOST_LIKES + 1];
-    size_t count = 0;
-    for (size_t i = 0; i < trnd_regulon_size(network, regulator); i++) {
-        const uint32_t other = trnd_regulon(network, regulator)[i].target;
-        const float strength = fabsf(trnd_smoother_weight(smoother, operon, other));
-        if (strength < least) {
-            continue;
-        }
-        size_t place = count;
-        for (; place > 0 && strengths[place - 1] < strength; place--) {
-            strengths[place] = strengths[place - 1];
-            operons[place] = operons[place - 1];
-        }
-        strengths[place] = strength;
-        operons[place] = other;
-        count = MIN(count + 1, TRND_MOST_LIKES);
-    }
-    reason->like_count = count;
-    for (size_t i = 0; i < count; i++) {
-        reason->likes[i] = first_known_gene(ranking, regulator, operons[i]);
-    }
-}
-
 static void explain_operon(const trnd_ranking_t *ranking, const trnd_sheet_t *sheet,
                            const float *typical, size_t regulator, size_t operon,
                            trnd_reason_t *reason)
@@ -101,7 +55,6 @@ static void explain_operon(const trnd_ranking_t *ranking, const trnd_sheet_t *sh
     for (size_t source = 0; source < TRND_SOURCES; source++) {
         reason->bits[source] /= (float)G_LN2;
     }
-    find_likes(ranking, regulator, operon, reason);
     reason->has_site =
         features->ranker->promoters != NULL &&
         trnd_promoter_evidence_site(&features->promoters, features->ranker->promoters, regulator,
@@ -134,12 +87,17 @@ static void mean_features(const trnd_sheet_t *sheet, float means[TRND_FEATURES])
 
 static int explain_regulator(void *shared, size_t regulator, size_t worker, trnd_context_t *context)
 {
-    (void)context;
     const explaining_t *explaining = shared;
     const trnd_ranking_t *ranking = explaining->ranking;
     const size_t count = trnd_regulon_size(&explaining->places, regulator);
     if (count == 0) {
         return TRND_OK;
+    }
+    const size_t first = explaining->places.first[regulator];
+    const int ret = trnd_likes_find(ranking, regulator, explaining->operons + first, count,
+                                    explaining->likes + first, &context->error);
+    if (ret != TRND_OK) {
+        return ret;
     }
     trnd_sheet_t *sheet = &ranking->sheets[worker];
     float typical[TRND_FEATURES];
@@ -147,10 +105,11 @@ static int explain_regulator(void *shared, size_t regulator, size_t worker, trnd
     mean_features(sheet, typical);
     const bool signs_known = has_known_sign(&ranking->features.network, regulator);
 
-    for (size_t i = 0; i < count; i++) {
-        const size_t place = trnd_regulon(&explaining->places, regulator)[i].target;
+    for (size_t i = first; i < first + count; i++) {
+        const size_t place = explaining->places.links[i].target;
         trnd_prediction_t *link = &explaining->list->links[place];
-        const size_t operon = ranking->features.ranker->study->operon_of[link->target];
+        const size_t operon = explaining->operons[i];
+        explaining->reasons[place].likes = explaining->likes[i];
         explain_operon(ranking, sheet, typical, regulator, operon, &explaining->reasons[place]);
         explain_gene(ranking, sheet, link, &explaining->reasons[place]);
 
@@ -173,8 +132,13 @@ int trnd_ranking_explain(const trnd_ranking_t *ranking, trnd_shortlist_t *list,
     const trnd_network_t *network = &features->network;
     trnd_arena_t arena = {0};
     explaining_t explaining = {
-        ranking, list, reasons,
-        .signed_kernel = trnd_matrix_new(&arena, network->regulator_count, network->target_count)};
+        ranking,
+        list,
+        reasons,
+        .operons = TRND_NEW(&arena, uint32_t, list->count),
+        .likes = TRND_NEW(&arena, trnd_likes_t, list->count),
+        .signed_kernel = trnd_matrix_new(&arena, network->regulator_count, network->target_count),
+    };
     trnd_link_t *places = TRND_NEW(&arena, trnd_link_t, list->count);
     int ret = trnd_arena_check(&arena, &context->error);
     if (ret == TRND_OK) {
@@ -183,6 +147,10 @@ int trnd_ranking_explain(const trnd_ranking_t *ranking, trnd_shortlist_t *list,
         }
         ret = trnd_network_init(&explaining.places, network->regulator_count, list->count, places,
                                 list->count, &arena, &context->error);
+    }
+    for (size_t i = 0; ret == TRND_OK && i < list->count; i++) {
+        explaining.operons[i] =
+            features->ranker->study->operon_of[list->links[places[i].target].target];
     }
     if (ret == TRND_OK) {
         ret = trnd_smoother_apply(&features->ranker->smoothers.kernel, network, features->signs,

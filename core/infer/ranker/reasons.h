@@ -2,17 +2,12 @@
 #ifndef TRND_INFER_RANKER_REASONS_H
 #define TRND_INFER_RANKER_REASONS_H
 
-#include "core/infer/ranker/ranking.h"
+#include "core/infer/ranker/likes.h"
 #include "core/infer/shortlist.h"
-
-enum {
-    TRND_MOST_LIKES = 3
-};
 
 typedef struct {
     float bits[TRND_SOURCES]; /* they add up to the score, before it is bent */
-    size_t like_count;
-    uint32_t likes[TRND_MOST_LIKES]; /* known targets in other operons, the most alike first */
+    trnd_likes_t likes;
     bool has_site;
     trnd_site_t site;
 } trnd_reason_t;

@@ -174,9 +174,9 @@ static const trnd_column_t link_columns[] = {
 static const char *like_names(learning_t *work, const trnd_reason_t *reason)
 {
     g_string_truncate(work->text, 0);
-    for (size_t i = 0; i < reason->like_count; i++) {
+    for (size_t i = 0; i < reason->likes.count; i++) {
         g_string_append(work->text, i == 0 ? "" : TRND_LIST_SEPARATOR);
-        g_string_append(work->text, work->job->study.genes[reason->likes[i]].name);
+        g_string_append(work->text, work->job->study.genes[reason->likes.genes[i]].name);
     }
     return work->text->str;
 }
@@ -192,7 +192,7 @@ static void fill_link(void *method, size_t place, trnd_value_t *value)
     value++->real = link->by_operon ? NAN : trnd_standing_recall(&work->standing, link->score);
     value++->real = link->by_operon ? NAN : trnd_standing_enrichment(&work->standing, link->score);
     for (size_t source = 0; source < TRND_SOURCES; source++) {
-        value++->real = round(1000.0 * reason->bits[source]) / 1000 + 0.0;
+        value++->real = round(1000.0 * reason->bits[source]) / 1000 + 0.0; /* never -0 */
     }
     value++->text = like_names(work, reason);
     value++->text = site == NULL ? "" : site->sequence;
