@@ -2,6 +2,8 @@
 #ifndef TRND_MOTIF_FEATURES_H
 #define TRND_MOTIF_FEATURES_H
 
+#include <stdalign.h>
+
 #include "core/measure/pair.h"
 #include "core/motif/graph.h"
 #include "core/motif/perceptron.h"
@@ -58,9 +60,9 @@ static inline size_t trnd_edge(size_t one, size_t other)
     return trnd_pairs_among(MAX(one, other)) + MIN(one, other);
 }
 
-/* The sources of a run of candidates. */
+/* The sources of a run of candidates. No vector of them straddles two cache lines. */
 typedef struct {
-    float values[TRND_SOURCES][TRND_MOTIF_EDGES][TRND_BLOCK];
+    alignas(64) float values[TRND_SOURCES][TRND_MOTIF_EDGES][TRND_BLOCK];
     float spreads[2][TRND_BLOCK]; /* of each target (regulon.h) */
 } trnd_block_t;
 

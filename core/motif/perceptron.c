@@ -4,8 +4,8 @@
  * The loss has a slight penalty on the weights. It hardly moves a cross-validation, but the top of
  * a scan is made of extreme inputs, where an unpenalised fit says something else for every seed.
  *
- * The loops run across examples and never sum over them, so they vectorise without
- * changing a bit of the result.
+ * The loops run across examples and never sum over them, so they vectorise without changing a bit
+ * of the result.
  */
 #include "core/motif/perceptron.h"
 

@@ -51,7 +51,8 @@ int trnd_sweeps_measure(trnd_sweeps_t *sweeps, trnd_arena_t *arena, trnd_context
         if (!trnd_sources_have(sweeps->sources, measure)) {
             continue;
         }
-        sweeps->measures[measure] = TRND_NEW(arena, float, count);
+        /* With room for a last block to be read whole. */
+        sweeps->measures[measure] = TRND_NEW(arena, float, count + TRND_BLOCK);
         ret = trnd_arena_check(arena, &context->error);
         if (ret == TRND_OK) {
             ret = trnd_sources_measure(sweeps->sources, measure, pairs, count,
@@ -172,7 +173,7 @@ size_t trnd_sweeper_next(trnd_sweeper_t *sweeper)
     for (size_t measure = 0; measure < TRND_MEASURES; measure++) {
         if (sweeps->measures[measure] != NULL) {
             memcpy(sweeper->block.values[measure][trnd_edge(0, 1)],
-                   sweeps->measures[measure] + sweeper->done, count * sizeof(float));
+                   sweeps->measures[measure] + sweeper->done, TRND_BLOCK * sizeof(float));
         }
     }
     classify_block(sweeps->model, &sweeper->perceptron, &sweeper->block, sweeper->level,

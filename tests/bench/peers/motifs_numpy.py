@@ -69,18 +69,22 @@ class Model:
 
 
 def scan(model: Model, rows: Array, regulators: int, size: int = 10000) -> tuple[int, Array]:
-    """Every bi-fan of the first rows, the regulators, with two of the others: how many are
-    accepted, and the best outputs."""
+    """Every bi-fan of the first rows, the regulators, with two of the others, each classified
+    once: how many are accepted, and the nodes of the best."""
     matrices = correlations(rows)
     a, b = np.triu_indices(regulators, 1)
-    links = np.zeros((len(rows), regulators), int)
-    accepted = []
+    links, best = np.zeros((len(rows), regulators), int), np.ones((len(rows), regulators))
+    nodes, accepted = [], []
     for y, z in itertools.combinations(range(regulators, len(rows)), 2):
         outputs = model(bi_fan_features(matrices, [a, b, y, z]))
-        passed = outputs <= -0.9
-        links[[y, z]] += np.bincount(np.r_[a[passed], b[passed]], minlength=regulators)
+        passed = np.flatnonzero(outputs <= -0.9)
+        both, lowest = np.r_[a[passed], b[passed]], np.ones(regulators)
+        np.minimum.at(lowest, both, np.tile(outputs[passed], 2))
+        links[[y, z]] += np.bincount(both, minlength=regulators)
+        best[[y, z]] = np.minimum(best[[y, z]], lowest)
+        nodes.append(np.column_stack(np.broadcast_arrays(a[passed], b[passed], y, z)))
         accepted.append(outputs[passed])
-    return links.sum() // 4, np.sort(np.concatenate(accepted))[:size]
+    return links.sum() // 4, np.concatenate(nodes)[np.argsort(np.concatenate(accepted))[:size]]
 
 
 def forward(weights: Array, inputs: Array) -> tuple[Array, Array]:
