@@ -195,7 +195,8 @@ class Daemon:
         status = self.process.wait(PATIENCE)
         self.reader.join()
         self.process.stdout.close()
-        assert status == (-how if how == signal.SIGKILL else 0), "".join(self.log[-100:])
+        log = "".join(self.log)
+        assert status == (-how if how == signal.SIGKILL else 0) and "Sanitizer" not in log, log
 
     def kill(self) -> None:
         self.stop(signal.SIGKILL)
