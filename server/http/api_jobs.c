@@ -127,14 +127,12 @@ static int read_wait(request_t *request)
     return ret;
 }
 
-int api_show_job(request_t *request)
+/* Replies with the job or, if it has not ended and the request still has time, waits for it. */
+static int reply_job(request_t *request)
 {
     request->waiter.ticket = waiting_ticket(request->daemon->waiting);
     json_t *job;
-    int ret = read_wait(request);
-    if (ret == TRND_OK) {
-        ret = queue_show(request->daemon->store, request->item, &job, &request->error);
-    }
+    const int ret = queue_show(request->daemon->store, request->item, &job, &request->error);
     if (ret != TRND_OK) {
         return ret;
     }
@@ -147,15 +145,21 @@ int api_show_job(request_t *request)
     return reply_json(request, MHD_HTTP_OK, complete(request, job));
 }
 
+int api_show_job(request_t *request)
+{
+    const int ret = read_wait(request);
+    return ret == TRND_OK ? reply_job(request) : ret;
+}
+
 int api_change_job(request_t *request)
 {
-    return api_change_item(request, api_show_job);
+    return api_change_item(request, reply_job);
 }
 
 int api_cancel_job(request_t *request)
 {
     const int ret = daemon_cancel(request->daemon, request->item, &request->error);
-    return ret == TRND_OK ? api_show_job(request) : ret;
+    return ret == TRND_OK ? reply_job(request) : ret;
 }
 
 int api_job_table(request_t *request)

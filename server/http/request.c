@@ -106,7 +106,7 @@ int request_read_query(request_t *request, const param_t *params, const json_t *
 int request_parse_body(request_t *request, json_t **body)
 {
     const GString *text = request->text;
-    json_error_t failure;
+    json_error_t failure = {0};
     *body = request_own(request, text->len == 0 ? json_object()
                                                 : json_loadb(text->str, text->len,
                                                              JSON_REJECT_DUPLICATES, &failure));

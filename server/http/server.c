@@ -25,6 +25,7 @@
 #include <stdatomic.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
+#include <unistd.h>
 
 #include "server/http/admit.h"
 #include "server/http/assets.h"
@@ -35,7 +36,7 @@
 
 enum {
     HTTP_THREADS = 4,
-    CONNECTION_BYTES = 128 << 10, /* for its head, and each piece of a body */
+    CONNECTION_BYTES = 64 << 10, /* for its head, and each piece of a body */
     MOST_DISCARDED_BYTES = 256 << 20,
     LAST_REPLIES_SECONDS = 1,
 };
@@ -291,8 +292,12 @@ int server_start(server_t **server, const daemon_t *daemon, int socket, trnd_err
         self->lanes[i] = lane_new(lane_threads[i], handle_on_lane);
     }
 
+    const int own_socket = dup(socket); /* the library closes it */
+    if (own_socket < 0) {
+        return TRND_FAIL_ERRNO(error, "cannot start serving");
+    }
     struct MHD_OptionItem options[] = {
-        {MHD_OPTION_LISTEN_SOCKET, socket, NULL},
+        {MHD_OPTION_LISTEN_SOCKET, own_socket, NULL},
         {MHD_OPTION_THREAD_POOL_SIZE, HTTP_THREADS, NULL},
         {MHD_OPTION_CONNECTION_LIMIT, affordable_connections(settings->connections), NULL},
         {MHD_OPTION_CONNECTION_TIMEOUT, (intptr_t)settings->idle_seconds, NULL},
@@ -306,6 +311,7 @@ int server_start(server_t **server, const daemon_t *daemon, int socket, trnd_err
     return self->library != NULL ? TRND_OK : TRND_FAIL_ERRNO(error, "cannot start serving");
 }
 
+/* It goes on accepting meanwhile, so that a newcomer hears 503 and is not left hanging. */
 static void drain(server_t *server)
 {
     pthread_mutex_lock(&server->lock);
@@ -332,7 +338,6 @@ void server_free(server_t *server)
         return;
     }
     if (server->library != NULL) {
-        MHD_quiesce_daemon(server->library);
         drain(server);
         MHD_stop_daemon(server->library);
     }

@@ -6,8 +6,7 @@
 
 typedef struct server server_t;
 
-/* Serves on a socket that is listening. Free `*server` whatever the outcome, and before the socket
- * is closed. */
+/* Serves on a socket that is listening. Free `*server` whatever the outcome. */
 TRND_MUST_USE int server_start(server_t **server, const daemon_t *daemon, int socket,
                                trnd_error_t *error);
 

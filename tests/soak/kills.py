@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from daemon import Client, Daemon, is_running, until
+from daemon import Client, Daemon, Reply, is_running, until
 
 USERS = 3
 MOST_UNFINISHED = 4  # jobs for each user, which bounds the wait at the end
@@ -96,7 +96,16 @@ class User:
             self.api.refused(404, "GET", path)
 
 
+def take_stopping_as_cut_off(method: str, path: str, reply: Reply) -> None:
+    if reply.status == http.HTTPStatus.SERVICE_UNAVAILABLE:
+        raise ConnectionError
+
+
 def kill_and_restart(daemon: Daemon, moments: random.Random) -> None:
+    if moments.random() < 0.25:  # an orderly stop must lose nothing either
+        time.sleep(moments.uniform(0, 0.2))
+        daemon.stop()
+        daemon.start()
     time.sleep(moments.uniform(0, 0.4))
     children = daemon.children()
     daemon.kill()
@@ -127,6 +136,7 @@ def soak(folder: Path, kills: int) -> None:
         links = daemon.api.get(f"/jobs/{first['id']}/tables/links", format="tsv")
 
         users = [User(daemon.add_user(f"user{i}"), folder, job, i) for i in range(USERS)]
+        daemon.on_reply = take_stopping_as_cut_off
         done = threading.Event()
         with ThreadPoolExecutor(USERS) as threads:
             working = [threads.submit(user.work, done) for user in users]
