@@ -97,9 +97,11 @@ static pid_t start_process(const launch_t *launch)
 /* NOLINTEND(clang-analyzer-security.insecureAPI.vfork, clang-analyzer-unix.Vfork) */
 
 /* The daemon comes first: for the processor, and if the machine itself runs short of memory. */
-static void demote(pid_t pid)
+static void demote(const child_t *child, pid_t pid)
 {
-    setpriority(PRIO_PROCESS, (id_t)pid, getpriority(PRIO_PROCESS, 0) + NICENESS);
+    if (child->background) {
+        setpriority(PRIO_PROCESS, (id_t)pid, getpriority(PRIO_PROCESS, 0) + NICENESS);
+    }
     FILE *score = fopen(path_in("/proc", "%d/oom_score_adj", pid).text, "we");
     if (score != NULL) {
         fputs("1000", score);
@@ -246,7 +248,7 @@ int child_run(const child_t *child, trnd_error_t *error)
     int status = 0;
     int ret = spawn(child, &pid, &output.fd, &errors.fd, error);
     if (ret == TRND_OK) {
-        demote(pid);
+        demote(child, pid);
         ret = watch(child, pid, &output, &errors, error);
         if (ret != TRND_OK) {
             kill(pid, SIGKILL);

@@ -1,7 +1,7 @@
 /* Running another process, and holding it to its caps.
  *
- * A child gets none of the daemon's descriptors and almost none of its environment, yields the
- * processor to the daemon, and is killed by the kernel if the daemon dies.
+ * A child gets none of the daemon's descriptors and almost none of its environment, and is killed
+ * by the kernel if the daemon dies.
  */
 #ifndef TRND_SYSTEM_CHILD_H
 #define TRND_SYSTEM_CHILD_H
@@ -23,8 +23,9 @@ typedef struct {
 typedef struct {
     const char *const *argv; /* ending with NULL; argv[0] is looked for on PATH */
     child_caps_t caps;
-    size_t threads; /* that it may start, for the room that their stacks and buffers reserve */
-    int stop;       /* a descriptor that becomes readable when it is to be killed, or -1 */
+    size_t threads;  /* that it may start, for the room that their stacks and buffers reserve */
+    bool background; /* it yields the processor to whatever someone is waiting for */
+    int stop;        /* a descriptor that becomes readable when it is to be killed, or -1 */
     void (*on_line)(void *listener, const char *line); /* of its standard output; or NULL */
     void *listener;
 } child_t;

@@ -67,6 +67,7 @@ class User:
         steps = [self.upload, self.submit] * 3 + [self.rename, self.cancel, self.wait, self.delete]
         while not done.is_set():
             try:
+                self.api.get("/me")  # so that nothing leaves the ledger while the daemon is down
                 self.random.choice(steps)()
                 self.answers += 1
             except CUT_OFF:
@@ -106,7 +107,10 @@ def kill_and_restart(daemon: Daemon, moments: random.Random) -> None:
         time.sleep(moments.uniform(0, 0.2))
         daemon.stop()
         daemon.start()
-    time.sleep(moments.uniform(0, 0.4))
+    # Counting from some event lets work get done between kills, however slow the machine is.
+    seen, event = len(daemon.log), moments.choice(["", "status=201", "status=202", "job.ended"])
+    until(lambda: event in "".join(daemon.log[seen:]))
+    time.sleep(moments.uniform(0, 0.2))
     children = daemon.children()
     daemon.kill()
     until(lambda: not any(map(is_running, children)), seconds=5)
@@ -153,6 +157,6 @@ def soak(folder: Path, kills: int) -> None:
     check_database(daemon)
 
     datasets, jobs = (sum(len(getattr(u, what)) for u in users) for what in ("datasets", "jobs"))
-    assert datasets > 0 and jobs > 0, "the load was too light to show anything"
+    assert min(datasets, jobs) > kills / 4, "the load was too light to show anything"
     answers = sum(user.answers for user in users)
     print(f"{kills} kills amid {answers} requests: {datasets} datasets, {jobs} jobs, nothing lost")

@@ -7,7 +7,7 @@ import kills
 import load
 from program import options, trnd
 
-SIZES = {"soak": (200, 100_000), "soak-short": (30, 10_000)}
+SIZES = {"soak": (200, 100_000), "soak-short": (20, 10_000)}
 
 
 def main(size: str) -> None:

@@ -23,6 +23,7 @@ int executor_run_here(const assignment_t *assignment, size_t threads, size_t par
         .caps = {json_get_count(assignment->order, "most_memory"),
                  json_get_count(assignment->order, "most_seconds"), "job_seconds"},
         .threads = threads,
+        .background = true,
         .stop = assignment->stop,
         .on_line = assignment->on_progress,
         .listener = assignment->listener,
