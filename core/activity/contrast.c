@@ -106,6 +106,11 @@ static int find_footprints(const trnd_study_t *study, const trnd_comparison_t *c
         ret = trnd_footprints_init(&contrast->footprints, study, usable, comparison->fewest_targets,
                                    arena, error);
     }
+    if (ret == TRND_OK && contrast->footprints.row_count == 0) {
+        return TRND_FAIL_FIELD(error, "min_targets",
+                               "no regulator has %zu targets whose values vary in these samples",
+                               comparison->fewest_targets);
+    }
     if (ret == TRND_OK && contrast->footprints.operon_count < FEWEST_OPERONS) {
         return TRND_FAIL_FIELD(error, "expression",
                                "only %zu operons have values that vary in these samples, and at "

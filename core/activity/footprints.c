@@ -16,28 +16,45 @@ static bool have_same_regulators(const trnd_network_t *reversed, size_t a, size_
     return same;
 }
 
-/* Numbers the operons that have a usable gene. Both locus tags and names such as cyoA and cyoB sort
- * the genes of an operon together, which is what the guess rests on. */
+/* Fills `groups`, by gene. Both locus tags and names such as cyoA and cyoB sort the genes of an
+ * operon together. But where that would leave little more than one group for each regulator, the
+ * table was named by regulon, and each gene stands alone. */
+static void guess_operons(const trnd_network_t *reversed, size_t regulators, uint32_t *groups)
+{
+    const size_t genes = reversed->regulator_count;
+    uint32_t count = 0;
+    for (size_t gene = 0; gene < genes; gene++) {
+        count += gene == 0 || !have_same_regulators(reversed, gene - 1, gene);
+        groups[gene] = count - 1;
+    }
+    for (uint32_t gene = 0; count < 2 * (regulators + 1) && gene < genes; gene++) {
+        groups[gene] = gene;
+    }
+}
+
+/* Numbers the operons that have a usable gene. */
 static int find_operons(trnd_footprints_t *footprints, const trnd_study_t *study,
                         const bool *usable, trnd_error_t *error)
 {
     trnd_arena_t arena = {0};
     trnd_network_t reversed;
+    uint32_t *guesses = TRND_NEW(&arena, uint32_t, study->gene_count);
     uint32_t *numbers = TRND_NEW(&arena, uint32_t, study->gene_count); /* from 1 */
+    const uint32_t *groups = study->operon_of;
     int ret = trnd_network_reverse(&study->network, &arena, &reversed, error);
-    for (size_t gene = 0, group = 0; ret == TRND_OK && gene < study->gene_count; gene++) {
-        if (study->inputs.operons != NULL) {
-            group = study->operon_of[gene];
-        } else if (gene > 0 && !have_same_regulators(&reversed, gene - 1, gene)) {
-            group++;
-        }
+    if (ret == TRND_OK && study->inputs.operons == NULL) {
+        guess_operons(&reversed, footprints->row_count, guesses);
+        groups = guesses;
+    }
+    for (size_t gene = 0; ret == TRND_OK && gene < study->gene_count; gene++) {
         footprints->operon_of[gene] = TRND_NONE;
         if (usable[gene]) {
-            if (numbers[group] == 0) {
-                numbers[group] = (uint32_t)++footprints->operon_count;
+            uint32_t *number = &numbers[groups[gene]];
+            if (*number == 0) {
+                *number = (uint32_t)++footprints->operon_count;
             }
-            footprints->operon_of[gene] = numbers[group] - 1;
-            footprints->sizes[numbers[group] - 1]++;
+            footprints->operon_of[gene] = *number - 1;
+            footprints->sizes[*number - 1]++;
         }
     }
     trnd_arena_free(&arena);

@@ -216,6 +216,19 @@ def test_refusals(refused, tiny, params, words):
     assert words in refused("activity", **tiny.write(), samples=samples, **params)
 
 
+def test_targets_that_do_not_vary_are_refused(refused, tiny):
+    tiny.expression.iloc[:18, :4] = 5
+    sides = {"test": ["s01", "s02"], "control": ["s03", "s04"]}
+    assert "vary in these samples" in refused("activity", **tiny.write(), **sides)
+
+
+def test_a_table_of_targets_alone_works(run, tiny):
+    shift(tiny, "tfA", 5)
+    tiny.expression = tiny.expression.iloc[:18]
+    top = run("activity", **tiny.write(), **SIDES)["contrast"].iloc[0]
+    assert top.regulator == "tfA" and top.score > 0
+
+
 def test_copies_are_not_replicates(refused, tiny):
     tiny.expression[["s02", "s04"]] = tiny.expression[["s01", "s03"]]
     sides = {"test": ["s01", "s02"], "control": ["s03", "s04"]}

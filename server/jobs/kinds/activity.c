@@ -8,14 +8,14 @@ enum {
 };
 
 static const param_t params[] = {
+    {"column", PARAM_TEXT,
+     "The column of the sample table that holds the conditions; with several, a condition is their "
+     "values joined by colons.",
+     .list = true},
     {"test", PARAM_TEXT,
      "The samples of the condition of interest: their names, or their values in `column`.",
      .list = true},
     {"control", PARAM_TEXT, "The samples to compare those with, given in the same way.",
-     .list = true},
-    {"column", PARAM_TEXT,
-     "The column of the sample table that holds the conditions; with several, a condition is their "
-     "values joined by colons.",
      .list = true},
     {"ratios", PARAM_BOOLEAN,
      "The expression table holds log ratios of test to control, in one column or one for each "
@@ -88,8 +88,8 @@ static void report_comparison(job_t *job, const trnd_comparison_t *comparison)
                             replicates);
     }
     if (job->study.inputs.operons == NULL) {
-        trnd_report_note(report, "No operons were given, so genes that follow each other by name "
-                                 "and have the same regulators were taken as one.");
+        trnd_report_note(report, "No operons were given, so they were guessed from genes that "
+                                 "follow each other by name and have the same regulators.");
     }
 }
 

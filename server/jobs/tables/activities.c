@@ -7,6 +7,7 @@ trnd_table_t *activities_add_table(job_t *job, const char *help, const uint32_t 
     trnd_table_t *table = job_add_table(job, "activities", help, &first, 1);
     for (size_t i = 0; i < count; i++) {
         const char *name = job->study.samples[samples != NULL ? samples[i] : i];
+        name = g_str_equal(name, first.name) ? "regulator (sample)" : name;
         trnd_table_add_column(table,
                               (trnd_column_t){name, TRND_REAL, "The activity in this sample."});
     }
