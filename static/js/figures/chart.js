@@ -1,5 +1,6 @@
 /* Observable Plot, in the page's style. Importing this module loads the library. */
 /** @import {PlotOptions} from "@observablehq/plot" */
+import { configure } from "../lib/dom.js";
 import { loadPlot } from "../lib/vendor.js";
 import { FONT } from "./sheet.js";
 
@@ -26,6 +27,5 @@ export function chart({ x, y, ...options }) {
   /* Plot labels its groups "bar" or "x-axis tick", which is noise to a screen reader. */
   for (const group of picture.querySelectorAll("g[aria-label]"))
     group.removeAttribute("aria-label");
-  for (const [name, value] of Object.entries(FONT)) picture.setAttribute(name, `${value}`);
-  return picture;
+  return configure(picture, FONT);
 }

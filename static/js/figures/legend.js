@@ -1,5 +1,5 @@
 /* A legend is drawn within its picture, so that a saved file has it too. */
-import { svg } from "../lib/dom.js";
+import { configure, svg } from "../lib/dom.js";
 import { clip, COLOUR, linkLine, signOf, text, textWidth } from "./sheet.js";
 
 const LINE_HEIGHT = 20;
@@ -57,6 +57,5 @@ export function addLegend(picture, keys) {
     picture.append(group);
   });
   const total = height + (lines.length + 0.5) * LINE_HEIGHT;
-  picture.setAttribute("height", `${total}`);
-  picture.setAttribute("viewBox", `0 0 ${width} ${total}`);
+  configure(picture, { height: total, viewBox: `0 0 ${width} ${total}` });
 }

@@ -18,7 +18,7 @@ export function fill(element, ...children) {
  * @template {Element} E
  * @param {E} element
  * @param {Attributes} attributes */
-function configure(element, attributes) {
+export function configure(element, attributes) {
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") {
       element.addEventListener(name.slice("on".length), value);

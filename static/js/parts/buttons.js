@@ -62,6 +62,7 @@ export function menu(text, buttons, style = "") {
   function show(open) {
     panel.hidden = !open;
     opener.ariaExpanded = `${open}`;
+    if (open) panel.scrollIntoView({ block: "nearest" });
   }
   function close() {
     opener.focus();
@@ -75,9 +76,13 @@ export function menu(text, buttons, style = "") {
 /** Text for the user to take elsewhere. Browsers lend the clipboard only to secure pages.
  * @param {string} text */
 export function copyable(text) {
-  const copy = button("Copy", async () => {
-    await navigator.clipboard.writeText(text);
-    copy.textContent = "Copied";
-  });
-  return h("div", { class: "stack" }, h("pre", {}, text), isSecureContext && row(copy));
+  const copy = button(
+    "Copy",
+    async () => {
+      await navigator.clipboard.writeText(text);
+      copy.textContent = "Copied";
+    },
+    "quiet",
+  );
+  return h("div", { class: "copyable" }, h("pre", {}, text), isSecureContext && copy);
 }

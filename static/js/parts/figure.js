@@ -2,10 +2,11 @@
 /** @import {Child} from "../lib/dom.js" */
 /** @import {Key} from "../figures/legend.js" */
 import { addLegend } from "../figures/legend.js";
-import { fill, h, save, svg } from "../lib/dom.js";
+import { configure, fill, h, save, svg } from "../lib/dom.js";
 import { card, heading, linkButton, prose, small } from "./blocks.js";
 import { button } from "./buttons.js";
 
+const MARGIN = 12;
 const PNG_SCALE = 3;
 
 /** @typedef {object} Drawing
@@ -27,9 +28,8 @@ export function figure({ title, sentence, table, controls, footer }, drawing) {
   const render = () => {
     const picture = drawing.draw(drawnWidth);
     addLegend(picture, drawing.legend ?? []);
-    picture.setAttribute("role", picture.querySelector("a") ? "group" : "img");
-    picture.setAttribute("aria-label", title);
-    return picture;
+    const role = picture.querySelector("a") ? "group" : "img";
+    return configure(picture, { role, "aria-label": title });
   };
   new ResizeObserver(() => {
     if (area.clientWidth === 0 || area.clientWidth === drawnWidth) return;
@@ -51,9 +51,11 @@ export function figure({ title, sentence, table, controls, footer }, drawing) {
  * @param {SVGSVGElement} picture */
 function asSvg(picture) {
   const paper = h("div", { class: "on-paper" }, picture);
-  const { x, y, width, height } = picture.viewBox.baseVal;
-  picture.prepend(svg("rect", { x, y, width, height, fill: "white" }));
-  picture.setAttribute("font-family", "Helvetica, Arial, sans-serif");
+  const drawn = picture.viewBox.baseVal;
+  const [width, height] = [drawn.width + 2 * MARGIN, drawn.height + 2 * MARGIN];
+  const viewBox = `${-MARGIN} ${-MARGIN} ${width} ${height}`;
+  configure(picture, { width, height, viewBox, "font-family": "Helvetica, Arial, sans-serif" });
+  picture.prepend(svg("rect", { x: -MARGIN, y: -MARGIN, width, height, fill: "white" }));
   for (const link of picture.querySelectorAll("a"))
     link.replaceWith(svg("g", {}, [...link.children]));
   document.body.append(paper);

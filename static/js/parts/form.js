@@ -3,7 +3,7 @@
 /** @import {Param, Values} from "../lib/types.js" */
 /** @import {Control} from "./controls.js" */
 import { Problem } from "../lib/api.js";
-import { fill, h } from "../lib/dom.js";
+import { configure, fill, h } from "../lib/dom.js";
 import { label } from "../lib/format.js";
 import { explain, failure, prose, row } from "./blocks.js";
 import { button, openDialog } from "./buttons.js";
@@ -31,9 +31,11 @@ class Field {
     const title = h("label", { id: `${id}-label`, for: id }, label(param.name));
     const help = h("p", { class: "small", id: `${id}-help` }, prose(param.help));
     this.control = control;
-    target.id = id;
-    target.setAttribute("aria-labelledby", title.id);
-    target.setAttribute("aria-describedby", `${this.error.id} ${help.id}`);
+    configure(target, {
+      id,
+      "aria-labelledby": title.id,
+      "aria-describedby": `${this.error.id} ${help.id}`,
+    });
     const top = param.type === "boolean" ? row(element, title) : [title, element];
     fill(this.element, top, this.error, help);
     this.blame("");

@@ -21,7 +21,7 @@ import { figure } from "../parts/figure.js";
 import { sampleNames } from "./activities.js";
 import { LINK_CELLS, targetName } from "./links.js";
 
-const SCORES = ["score", "recall", "enrichment", "correlation", "q", "stability"];
+export const SCORES = ["score", "recall", "enrichment", "correlation", "q", "stability"];
 const PART = "from_";
 
 /** @type {Page} */

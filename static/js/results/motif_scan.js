@@ -43,7 +43,7 @@ async function links(result) {
       actions: saveAsNetwork(result),
     }),
   ]);
-  return [columns(shares, byCategory, byCondition), table];
+  return [shares, (byCategory || byCondition) && columns(byCategory, byCondition), table];
 }
 
 /** @param {Result} result */

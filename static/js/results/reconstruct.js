@@ -10,10 +10,11 @@ import { count, line, listed, number } from "../lib/format.js";
 import { columns, link, subject } from "../parts/blocks.js";
 import { figure } from "../parts/figure.js";
 import { activities } from "./activities.js";
-import { evidence } from "./evidence.js";
+import { evidence, SCORES } from "./evidence.js";
 import { LINK_CELLS, saveAsNetwork, targetId, targetName } from "./links.js";
 
 const MOST_BARS = 14;
+const LINK_COLUMNS = ["regulator", "target", "sign", "known"];
 
 /** @type {Page[]} */
 export const pages = [
@@ -40,7 +41,8 @@ function discoveries(result) {
 /** @param {Result} result
  * @param {Partial<TableOptions>} options
  * @param {boolean} [newFirst] */
-function linksTable(result, options, newFirst) {
+async function linksTable(result, options, newFirst) {
+  const described = (await result.rows("links", { limit: 20 })).some((row) => row.product);
   const fresh = { "New links": discoveries(result) };
   return result.table("links", {
     subsets: {
@@ -50,19 +52,7 @@ function linksTable(result, options, newFirst) {
       "Known links": { known: true },
       "Added through operons": { known: false, origin: "operon" },
     },
-    show: [
-      "regulator",
-      "target",
-      "sign",
-      "known",
-      "score",
-      "recall",
-      "enrichment",
-      "correlation",
-      "q",
-      "stability",
-      "product",
-    ],
+    show: [...LINK_COLUMNS, ...SCORES, ...(described ? ["product"] : [])],
     cells: {
       ...LINK_CELLS,
       product: (row) => h("span", { class: "brief soft" }, row.product),

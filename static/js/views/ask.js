@@ -6,7 +6,17 @@ import { debounce, fill, h } from "../lib/dom.js";
 import { label, number } from "../lib/format.js";
 import { allInputs } from "../lib/inputs.js";
 import { kindTitle } from "../lib/kinds.js";
-import { card, folded, heading, notice, numbers, small, view } from "../parts/blocks.js";
+import {
+  card,
+  explain,
+  folded,
+  heading,
+  notice,
+  numbers,
+  prose,
+  small,
+  view,
+} from "../parts/blocks.js";
 import { control } from "../parts/controls.js";
 import { Form } from "../parts/form.js";
 import { inputControl } from "../parts/input_control.js";
@@ -71,7 +81,13 @@ async function liveCheck(form, check) {
     } catch (error) {
       if (turn !== latest) return;
       const culprit = form.blame(error);
-      fill(element, culprit && notice(`See “${label(culprit.param.name)}”.`, "warning"));
+      /* A field that is only not yet filled in is no mistake. */
+      if (culprit?.control.read() === undefined) culprit?.blame("");
+      const words = culprit && [
+        h("strong", {}, label(culprit.param.name), ": "),
+        ...prose(explain(error)),
+      ];
+      fill(element, words && notice(words, "warning"));
     }
   }
 
