@@ -9,6 +9,7 @@ export default [
     languageOptions: { globals: globals.browser },
     rules: {
       eqeqeq: ["error", "smart"],
+      curly: ["error", "multi-line"],
       "prefer-const": "error",
       "no-restricted-properties": [
         "error",

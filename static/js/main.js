@@ -11,18 +11,16 @@ const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 const nav = /** @type {HTMLElement} */ (document.querySelector(".masthead nav"));
 let current = new AbortController();
 
-/** The section of the page that a path belongs to, and how to load its view.
+/** The section of the page that a path belongs to, and its view.
  * @param {string[]} path
- * @returns {[string, () => Promise<{default: (visit: Visit) => Promise<Node>}>]} */
+ * @returns {[string, Promise<{default: (visit: Visit) => Promise<Node>}>]} */
 function route([name = "ask", id]) {
-  if (name === "ask")
-    return [name, () => (id ? import("./views/ask.js") : import("./views/home.js"))];
-  if (name === "jobs")
-    return [name, () => (id ? import("./views/job.js") : import("./views/jobs.js"))];
-  if (name === "data") return [name, () => import("./views/data.js")];
-  if (name === "account") return [name, () => import("./views/account.js")];
+  if (name === "ask") return [name, id ? import("./views/ask.js") : import("./views/home.js")];
+  if (name === "jobs") return [name, id ? import("./views/job.js") : import("./views/jobs.js")];
+  if (name === "data") return [name, import("./views/data.js")];
+  if (name === "account") return [name, import("./views/account.js")];
   if (COLLECTIONS.some((collection) => collection.name === name)) {
-    return ["data", () => import("./views/input.js")];
+    return ["data", import("./views/input.js")];
   }
   throw new Problem(404, { detail: "There is nothing at this address." });
 }
@@ -33,11 +31,11 @@ async function draw(signal) {
     await redeemLink();
     if (!session.token()) return signIn();
     const { path, query } = here();
-    const [section, load] = route(path);
+    const [section, loading] = route(path);
     for (const link of nav.querySelectorAll("a")) {
       link.ariaCurrent = link.hash === `#/${section}` ? "page" : null;
     }
-    const [module, me] = await Promise.all([load(), get("me")]);
+    const [module, me] = await Promise.all([loading, get("me")]);
     return await module.default({ path, query, me, signal });
   } catch (error) {
     const status = error instanceof Problem ? error.status : 0;

@@ -166,8 +166,9 @@ class User {
   /** What must hold in every view: no fault, no serious barrier, and no scrolling sideways. */
   async audit() {
     await this.settle();
-    if (await this.page.evaluate("typeof axe === 'undefined'"))
+    if (await this.page.evaluate("typeof axe === 'undefined'")) {
       await this.page.evaluate(axe.source);
+    }
     const { violations } = await this.page.evaluate(
       "axe.run({resultTypes: ['violations'], preload: false})",
     );

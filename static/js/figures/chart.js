@@ -25,7 +25,8 @@ export function chart({ x, y, ...options }) {
   /* The Content-Security-Policy forbids Plot's inline style sheet; results.css stands in for it. */
   picture.querySelector("style")?.remove();
   /* Plot labels its groups "bar" or "x-axis tick", which is noise to a screen reader. */
-  for (const group of picture.querySelectorAll("g[aria-label]"))
+  for (const group of picture.querySelectorAll("g[aria-label]")) {
     group.removeAttribute("aria-label");
+  }
   return configure(picture, FONT);
 }

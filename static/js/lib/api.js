@@ -16,7 +16,7 @@ export const session = {
 /** A refusal by the server. Its status is 0 if there was no answer at all. */
 export class Problem extends Error {
   /** @param {number} status
-   * @param {{detail?: string, field?: string, line?: number, column?: number} | null} document
+   * @param {{detail?: string, field?: string, line?: number} | null} document
    *   null if a proxy answered with a page of its own */
   constructor(status, document) {
     super(document?.detail ?? (status ? `The server answered with error ${status}.` : UNREACHABLE));

@@ -13,7 +13,7 @@ const SPELLINGS = {
   auroc: "AUROC",
   bi_fan: "bi-fan",
   feed_forward: "feed-forward",
-  id: "ID",
+
   sd: "SD",
   sha256: "SHA-256",
 };

@@ -56,8 +56,7 @@ function asSvg(picture) {
   const viewBox = `${-MARGIN} ${-MARGIN} ${width} ${height}`;
   configure(picture, { width, height, viewBox, "font-family": "Helvetica, Arial, sans-serif" });
   picture.prepend(svg("rect", { x: -MARGIN, y: -MARGIN, width, height, fill: "white" }));
-  for (const link of picture.querySelectorAll("a"))
-    link.replaceWith(svg("g", {}, [...link.children]));
+  for (const link of picture.querySelectorAll("a")) link.replaceWith(...link.children);
   document.body.append(paper);
   for (const element of [picture, ...picture.querySelectorAll("*")]) {
     for (const paint of ["fill", "stroke"].filter((name) => element.hasAttribute(name))) {

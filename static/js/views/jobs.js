@@ -20,7 +20,7 @@ export default async function jobs({ query, me, signal }) {
     "aria-label": "Search by name",
     oninput: debounce(() => {
       offset = 0;
-      update();
+      keepUp();
     }),
   });
 
@@ -46,10 +46,9 @@ export default async function jobs({ query, me, signal }) {
     );
     content.querySelectorAll("a")[focused]?.focus({ preventScroll: true });
     clearTimeout(timer);
-    if (items.some(isUnderWay)) {
-      timer = setTimeout(() => update().catch((error) => content.prepend(failure(error))), 1500);
-    }
+    if (items.some(isUnderWay)) timer = setTimeout(keepUp, 1500);
   }
+  const keepUp = () => update().catch((error) => content.prepend(failure(error)));
 
   await update();
   const more = linkButton(address("ask"), "Ask a question", "primary");
