@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "server/store/queue.h"
+#include "server/system/log.h"
 
 int daemon_open(daemon_t *daemon, const settings_t *settings, trnd_error_t *error)
 {
@@ -48,7 +49,12 @@ int daemon_start(daemon_t *daemon, trnd_error_t *error)
     if (access(options.folder, W_OK | X_OK) != 0) {
         return TRND_FAIL_ERRNO(error, "cannot use %s as `job_folder`", options.folder);
     }
-    return pool_start(&daemon->pool, &options, error);
+    const int ret = pool_start(&daemon->pool, &options, error);
+    trnd_error_t shortage;
+    if (data_folder_check_room(store_folder(daemon->store), 0, &shortage) != TRND_OK) {
+        log_error("disk.full", &shortage);
+    }
+    return ret;
 }
 
 void daemon_stop(const daemon_t *daemon)

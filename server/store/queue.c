@@ -116,6 +116,10 @@ int queue_recover(store_t *store, const json_t *kept, trnd_error_t *error)
     txn_run(&txn, SQL("UPDATE jobs SET state = 'queued', started = NULL WHERE state = 'running'"
                       " AND id NOT IN (SELECT value FROM json_each(?))",
                       {sql_json(kept)}));
+    /* A claim is not synced, so a loss of power may have undone it. */
+    txn_run(&txn, SQL("UPDATE jobs SET state = 'running', started = " SQL_NOW
+                      " WHERE state = 'queued' AND id IN (SELECT value FROM json_each(?))",
+                      {sql_json(kept)}));
     return store_end(&txn);
 }
 

@@ -95,6 +95,9 @@ int store_open(store_t **store, const char *folder, store_role_t role, trnd_erro
                                  : TRND_FAIL(error, TRND_ERR_SYSTEM, "cannot start libsodium");
     if (ret == TRND_OK && role == STORE_OCCUPANT) {
         ret = data_folder_occupy(&self->folder, error);
+        if (ret == TRND_OK) {
+            data_folder_release_reserve(&self->folder); /* starting has to write, too */
+        }
     }
     return ret == TRND_OK ? connect_writer(self, error) : ret;
 }

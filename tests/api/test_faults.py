@@ -171,26 +171,45 @@ def test_many_clients_at_once(daemon, api, files):
     assert len(results) == 12 and all(result == results[0] for result in results)
 
 
-def test_a_full_disk_gets_a_clean_answer_and_can_be_emptied(daemon, api, organism, files):
+@pytest.fixture
+def small_disk(daemon):
+    """Moves the daemon to a disk of 32 MiB that only it sees, and gives a way into that disk."""
     if subprocess.run(["unshare", "-rm", "true"], capture_output=True).returncode != 0:
         pytest.skip("this machine lets no test mount a small disk of its own")
     disk = daemon.data.with_name("disk")
     disk.mkdir()
-    script = 'mount -t tmpfs -o size=16m disk "$1" && cp "$2"/trnd.db "$1" && shift 2 && exec "$@"'
     daemon.stop()
-    daemon.command = ["unshare", "-rm", "sh", "-c", script, "sh", disk, daemon.data, program.TRND]
-    daemon.start(data=disk)
+    script = 'mount -t tmpfs -o size=32m disk "$1" && cp "$2"/trnd.db "$1" && echo && read _'
+    words = ["unshare", "-rm", "sh", "-c", script, "sh", disk, daemon.data]
+    with subprocess.Popen(words, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
+        assert holder.stdout.readline()
+        daemon.command = ["nsenter", f"-t{holder.pid}", "-U", "-m", "--preserve-credentials"]
+        daemon.command += [program.TRND]
+        daemon.start(data=disk)
+        yield Path(f"/proc/{holder.pid}/root{disk}")
 
+
+def fill(disk):
+    with pytest.raises(OSError), (disk / "filler").open("ab") as file:
+        file.write(bytes(32 << 20))
+
+
+@pytest.mark.parametrize("restart", [False, True])
+def test_a_full_disk_gets_a_clean_answer_and_can_be_emptied(
+    daemon, api, small_disk, organism, files, restart
+):
     params = api.stored(network=files["network"])
     table = (organism / "expression.tsv").read_bytes()
-    replies = [api.request("POST", "/datasets", table) for _ in range(16)]
-    assert {reply.status for reply in replies} == {201, 507}
-    stored = [reply.json()["id"] for reply in replies if reply.status == 201]
-    assert api.get("/datasets")["total"] == len(stored)
+    stored = []
+    while (reply := api.request("POST", "/datasets", table)).status == 201:
+        stored.append(reply.json()["id"])
+    assert reply.status == 507 and api.get("/datasets")["total"] == len(stored) > 0
 
-    filler = Path(f"/proc/{daemon.process.pid}/root{disk}/filler")
-    with pytest.raises(OSError), filler.open("wb") as file:
-        file.write(bytes(16 << 20))
+    if restart:
+        daemon.stop()
+    fill(small_disk)
+    if restart:
+        daemon.start()
     api.refused(507, "POST", "/jobs", {"kind": "motifs", "params": params})
     for each in stored:
         assert api.get(f"/datasets/{each}/file") == table

@@ -91,6 +91,8 @@ def test_a_restart_picks_up_a_job_and_does_not_submit_it_again(
     os.kill(task, signal.SIGCONT)
     if ends_meanwhile:
         until(cluster.is_idle)
+    else:
+        daemon.sql("UPDATE jobs SET state = 'queued'")  # as a loss of power may leave it
     daemon.start()
     daemon.api.wait(job)
     assert len(cluster.jobs()) - before == 1
