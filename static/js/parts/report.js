@@ -6,7 +6,7 @@ import { label, number } from "../lib/format.js";
 import { definitions, folded, prose } from "./blocks.js";
 
 const MOST_REMARKS = 2;
-const LONGEST_OPEN_LIST = 8;
+const LONGEST_OPEN_LIST = 48; /* characters */
 
 /** @param {string[] | undefined} sentences
  * @param {"" | "warning"} tone */
@@ -64,7 +64,7 @@ function flatten(entries) {
 export function describe(value) {
   if (Array.isArray(value)) {
     const all = value.join(", ");
-    return value.length > LONGEST_OPEN_LIST ? folded(`Show ${number(value.length)}`, all) : all;
+    return all.length > LONGEST_OPEN_LIST ? folded(`Show ${number(value.length)}`, all) : all;
   }
   if (typeof value === "boolean") return value ? "yes" : "no";
   return typeof value === "string" ? value : number(value);
