@@ -45,33 +45,40 @@ static const param_t query_params[] = {
     {0},
 };
 
-/* Adds the query's filters, and sets `*rest` to its other members, checked. */
-static int split_query(export_t *export, const json_t *query, json_t **rest, trnd_error_t *error)
+/* Sets `*options` to the query's members that are no filters, checked. */
+static int take_options(const json_t *query, json_t **options, size_t *filter_count,
+                        trnd_error_t *error)
 {
     json_t *given = json_object();
-    int ret = TRND_OK;
-    const char *key;
-    const json_t *value;
-    json_object_foreach ((json_t *)query, key, value) {
-        const char *text = json_is_string(value) ? json_string_value(value) : "";
-        const param_t *param = params_find(query_params, key);
-        if (param != NULL) {
-            json_object_set_new(given, key, param_parse(param, text));
-        } else if (ret == TRND_OK) {
-            ret = filter_add(&export->filter, key, text, error);
+    for (const param_t *param = query_params; param->name != NULL; param++) {
+        const char *text = json_find_text(query, param->name);
+        if (text != NULL) {
+            json_object_set_new(given, param->name, param_parse(param, text));
         }
     }
-    if (ret == TRND_OK) {
-        ret = params_check(query_params, given, rest, error);
-    }
+    *filter_count = json_object_size(query) - json_object_size(given);
+    const int ret = params_check(query_params, given, options, error);
     json_decref(given);
+    return ret;
+}
+
+static int add_filters(export_t *export, const json_t *query, bool is_alone, trnd_error_t *error)
+{
+    int ret = TRND_OK;
+    for (void *at = json_object_iter((json_t *)query); ret == TRND_OK && at != NULL;
+         at = json_object_iter_next((json_t *)query, at)) {
+        const char *key = json_object_iter_key(at);
+        if (params_find(query_params, key) == NULL) {
+            ret = filter_add(&export->filter, key, json_get_text(query, key), is_alone, error);
+        }
+    }
     return ret;
 }
 
 static int choose_order(export_t *export, const char *sort, trnd_error_t *error)
 {
-    export->sort_column = TRND_NONE;
-    if (sort == NULL || sort[0] == '\0') {
+    export->sort_column = export->filter.run_column;
+    if (sort[0] == '\0') {
         return TRND_OK;
     }
     export->falling = sort[0] == '-';
@@ -90,7 +97,7 @@ static void choose_page(export_t *export, const json_t *query)
     const size_t left = printer->total - MIN(printer->offset, printer->total);
     export->to_print = MIN(left, limit != NULL ? (size_t)json_integer_value(limit) : unasked);
     if (export->filter.passing == NULL) {
-        export->place = printer->offset;
+        export->place = export->filter.run.first + printer->offset;
     } else {
         export->to_skip = printer->offset;
     }
@@ -110,7 +117,7 @@ static int begin(export_t *export, const json_t *query, trnd_error_t *error)
     printer_t *printer = &export->printer;
     int ret = printer_init(printer, json_find_text(query, "format"), &reader->shape, error);
     if (ret == TRND_OK) {
-        ret = choose_order(export, json_find_text(query, "sort"), error);
+        ret = choose_order(export, json_get_text(query, "sort"), error);
     }
     if (ret != TRND_OK) {
         return ret;
@@ -130,18 +137,23 @@ static int begin(export_t *export, const json_t *query, trnd_error_t *error)
 int export_open(export_t **export, table_bytes_t bytes, const json_t *query, trnd_error_t *error)
 {
     export_t *opened = *export = g_new0(export_t, 1);
-    opened->filter.reader = &opened->reader;
     table_reader_open(&opened->reader, bytes);
+    filter_init(&opened->filter, &opened->reader);
 
-    json_t *rest = NULL;
+    json_t *options = NULL;
+    size_t filters;
     int ret = check_reader(opened, error);
     if (ret == TRND_OK) {
-        ret = split_query(opened, query, &rest, error);
+        ret = take_options(query, &options, &filters, error);
     }
     if (ret == TRND_OK) {
-        ret = begin(opened, rest, error);
+        ret = add_filters(opened, query, filters == 1 && json_get_text(options, "sort")[0] == '\0',
+                          error);
     }
-    json_decref(rest);
+    if (ret == TRND_OK) {
+        ret = begin(opened, options, error);
+    }
+    json_decref(options);
     return ret;
 }
 
@@ -155,27 +167,38 @@ const char *export_extension(const export_t *export)
     return export->printer.format->extension;
 }
 
-/* Looks at the next stretch of the order, and keeps the rows that are to be printed. */
+/* Keeps the row for printing if it passes and is on the page. */
+static void consider_row(export_t *export, size_t row)
+{
+    if (!filter_passes(&export->filter, row)) {
+        return;
+    }
+    if (export->to_skip > 0) {
+        export->to_skip--;
+    } else {
+        export->rows[export->row_count++] = (uint32_t)row;
+        export->to_print--;
+    }
+}
+
+/* Looks at the next stretch of the order. */
 static void choose_rows(export_t *export)
 {
     const size_t all = export->reader.header.row_count;
-    const size_t count = MIN(PLACES_AT_ONCE, all - export->place);
-    if (export->sort_column != TRND_NONE) {
-        table_reader_index(&export->reader, export->sort_column,
-                           export->place + (export->falling ? all : 0), count, export->rows);
-    }
     export->row_count = export->next_row = 0;
+    if (export->sort_column == TRND_NONE) {
+        while (export->to_print > 0 && export->row_count < PLACES_AT_ONCE) {
+            export->place = filter_skip(&export->filter, export->place);
+            consider_row(export, export->place++);
+        }
+        return;
+    }
+    /* The rows that are kept overwrite those that have been looked at. */
+    const size_t count = MIN(PLACES_AT_ONCE, all - export->place);
+    table_reader_index(&export->reader, export->sort_column,
+                       export->place + (export->falling ? all : 0), count, export->rows);
     for (size_t i = 0; i<count &&export->to_print> 0; i++) {
-        const size_t row = export->sort_column != TRND_NONE ? export->rows[i] : export->place + i;
-        if (!filter_passes(&export->filter, row)) {
-            continue;
-        }
-        if (export->to_skip > 0) {
-            export->to_skip--;
-        } else {
-            export->rows[export->row_count++] = (uint32_t)row;
-            export->to_print--;
-        }
+        consider_row(export, export->rows[i]);
     }
     export->place += count;
 }

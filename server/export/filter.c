@@ -10,12 +10,6 @@ enum {
     MOST_COLUMNS_NAMED = 24,
 };
 
-/* Places in a column's rising order, from `first` up to `end`. */
-typedef struct {
-    size_t first;
-    size_t end;
-} run_t;
-
 static size_t word_count(const table_reader_t *reader)
 {
     return (reader->header.row_count + 63) / 64;
@@ -98,33 +92,15 @@ static bool parse_key(trnd_type_t type, const char *text, double *key)
     return true;
 }
 
-/* `test` is ".min", ".max", or anything else for equality. */
-static int mark_value(table_reader_t *reader, size_t column, const char *key, const char *test,
-                      const char *value, uint64_t *marks, trnd_error_t *error)
-{
-    const trnd_type_t type = reader->shape.columns[column].type;
-    const bool is_min = g_str_equal(test, ".min");
-    const bool is_max = g_str_equal(test, ".max");
-    if (type == TRND_TEXT) {
-        if (is_min || is_max) {
-            return TRND_FAIL_FIELD(error, key, "`%s` needs a column of numbers", key);
-        }
-        mark_run(reader, column, run_of_text(reader, column, value), marks);
-        return TRND_OK;
-    }
-    double bound;
-    if (!parse_key(type, value, &bound)) {
-        return TRND_FAIL_FIELD(error, key, "`%s` must be %s, not \"%.60s\"", key,
-                               type == TRND_BOOLEAN ? "true or false" : "a number", value);
-    }
-    const run_t run = {is_max ? 0 : bisect_keys(reader, column, bound, true),
-                       bisect_keys(reader, column, is_min ? INFINITY : bound, false)};
-    mark_run(reader, column, run, marks);
-    return TRND_OK;
-}
+/* A filter on one column. */
+typedef struct {
+    const char *key;
+    size_t column;
+    const char *test; /* ".min", ".max", ".in", or "" for one value */
+} condition_t;
 
-static int mark_column(table_reader_t *reader, const char *key, const char *value, uint64_t *marks,
-                       trnd_error_t *error)
+static int parse_condition(const table_reader_t *reader, const char *key, condition_t *condition,
+                           trnd_error_t *error)
 {
     static const char *const tests[] = {".min", ".max", ".in", NULL};
     const char *test = strrchr(key, '.');
@@ -132,21 +108,50 @@ static int mark_column(table_reader_t *reader, const char *key, const char *valu
         trnd_table_find_column(&reader->shape, key) != TRND_NONE) {
         test = key + strlen(key);
     }
-    size_t column;
+    *condition = (condition_t){.key = key, .test = test};
     char *name = g_strndup(key, (size_t)(test - key));
-    int ret = filter_find_column(&reader->shape, name, key, &column, error);
+    const int ret = filter_find_column(&reader->shape, name, key, &condition->column, error);
     g_free(name);
-    if (ret != TRND_OK) {
-        return ret;
+    return ret;
+}
+
+static int find_run(table_reader_t *reader, const condition_t *condition, const char *value,
+                    run_t *run, trnd_error_t *error)
+{
+    const size_t column = condition->column;
+    const trnd_type_t type = reader->shape.columns[column].type;
+    const bool is_min = g_str_equal(condition->test, ".min");
+    const bool is_max = g_str_equal(condition->test, ".max");
+    if (type == TRND_TEXT && (is_min || is_max)) {
+        return TRND_FAIL_FIELD(error, condition->key, "`%s` needs a column of numbers",
+                               condition->key);
     }
-    if (!g_str_equal(test, ".in")) {
-        return mark_value(reader, column, key, test, value, marks, error);
+    double bound;
+    if (type == TRND_TEXT) {
+        *run = run_of_text(reader, column, value);
+    } else if (parse_key(type, value, &bound)) {
+        *run = (run_t){is_max ? 0 : bisect_keys(reader, column, bound, true),
+                       bisect_keys(reader, column, is_min ? INFINITY : bound, false)};
+    } else {
+        return TRND_FAIL_FIELD(error, condition->key, "`%s` must be %s, not \"%.60s\"",
+                               condition->key, type == TRND_BOOLEAN ? "true or false" : "a number",
+                               value);
     }
-    char **values = g_strsplit(value, ",", -1);
+    return TRND_OK;
+}
+
+static int mark_values(table_reader_t *reader, const condition_t *condition, const char *value,
+                       uint64_t *marks, trnd_error_t *error)
+{
+    char **values = g_strsplit(value, ",", g_str_equal(condition->test, ".in") ? -1 : 1);
     GHashTable *seen = g_hash_table_new(g_str_hash, g_str_equal);
-    for (char **each = values; ret == TRND_OK && *each != NULL; each++) {
-        if (g_hash_table_add(seen, *each)) {
-            ret = mark_value(reader, column, key, test, *each, marks, error);
+    int ret = TRND_OK;
+    for (size_t i = 0; ret == TRND_OK && i < MAX(g_strv_length(values), 1); i++) {
+        const char *each = values[0] != NULL ? values[i] : "";
+        run_t run;
+        ret = find_run(reader, condition, each, &run, error);
+        if (ret == TRND_OK && g_hash_table_add(seen, (char *)each)) {
+            mark_run(reader, condition->column, run, marks);
         }
     }
     g_hash_table_destroy(seen);
@@ -154,15 +159,31 @@ static int mark_column(table_reader_t *reader, const char *key, const char *valu
     return ret;
 }
 
-static bool contains(const char *text, const char *folded_part)
+/* Sets found[text] where the text holds `part`, in either case of its ASCII letters. One search of
+ * all the texts together is many times quicker than one of each. */
+static void find_texts(table_reader_t *reader, const char *part, bool *found)
 {
-    if (g_str_is_ascii(folded_part)) {
-        return strcasestr(text, folded_part) != NULL;
+    const size_t size = reader->header.text_bytes;
+    const char *texts = table_reader_texts(reader);
+    char *lower = table_reader_alloc(reader, size, 1);
+    if (texts == NULL || lower == NULL) {
+        return;
     }
-    char *folded = g_utf8_casefold(text, -1);
-    const bool found = strstr(folded, folded_part) != NULL;
-    g_free(folded);
-    return found;
+    for (size_t i = 0; i < size; i++) {
+        lower[i] = (char)(texts[i] >= 'A' && texts[i] <= 'Z' ? texts[i] - 'A' + 'a' : texts[i]);
+    }
+    char *wanted = g_ascii_strdown(part, -1);
+    const char *at = lower;
+    size_t text = 0;
+    for (const char *hit;
+         (hit = memmem(at, (size_t)(lower + size - at), wanted, strlen(wanted))) != NULL;) {
+        for (; at < hit; at++) {
+            text += *at == '\0';
+        }
+        found[text] = true;
+        at += strlen(at);
+    }
+    g_free(wanted);
 }
 
 /* Marks the rows that have one of the `found` texts in this column. Neighbours make one run. */
@@ -184,44 +205,25 @@ static void mark_texts(table_reader_t *reader, size_t column, const bool *found,
     mark_run(reader, column, run, marks);
 }
 
-static int mark_search(table_reader_t *reader, const char *part, uint64_t *marks,
-                       trnd_error_t *error)
+static void mark_search(table_reader_t *reader, const char *part, uint64_t *marks)
 {
-    if (!g_utf8_validate(part, -1, NULL)) {
-        return TRND_FAIL_FIELD(error, "search", "`search` must be text in UTF-8");
-    }
     const size_t count = reader->header.text_count;
     bool *found = table_reader_alloc(reader, count, sizeof *found);
     uint32_t *places = table_reader_alloc(reader, count + 1, sizeof *places);
     if (found == NULL || places == NULL) {
-        return TRND_OK;
+        return;
     }
-    char *folded = g_utf8_casefold(part, -1);
-    for (size_t text = 0; text < count; text++) {
-        found[text] = contains(table_reader_text(reader, text), folded);
-    }
-    g_free(folded);
+    find_texts(reader, part, found);
     for (size_t column = 0; column < reader->shape.column_count; column++) {
         if (reader->shape.columns[column].type == TRND_TEXT) {
             mark_texts(reader, column, found, places, marks);
         }
     }
-    return TRND_OK;
 }
 
-int filter_add(filter_t *filter, const char *key, const char *value, trnd_error_t *error)
+static void keep_marked(filter_t *filter, uint64_t *marks)
 {
-    table_reader_t *reader = filter->reader;
-    const bool is_search = g_str_equal(key, "search");
-    if (is_search && value[0] == '\0') {
-        return TRND_OK;
-    }
-    uint64_t *marks = table_reader_alloc(reader, word_count(reader), sizeof *marks);
-    if (marks == NULL) {
-        return TRND_OK;
-    }
-    const int ret = is_search ? mark_search(reader, value, marks, error)
-                              : mark_column(reader, key, value, marks, error);
+    const table_reader_t *reader = filter->reader;
     for (size_t word = 0; filter->passing != NULL && word < word_count(reader); word++) {
         marks[word] &= filter->passing[word];
     }
@@ -230,19 +232,61 @@ int filter_add(filter_t *filter, const char *key, const char *value, trnd_error_
         marks[word_count(reader) - 1] &= (1ULL << last_rows) - 1;
     }
     filter->passing = marks;
+}
+
+int filter_add(filter_t *filter, const char *key, const char *value, bool is_alone,
+               trnd_error_t *error)
+{
+    table_reader_t *reader = filter->reader;
+    const bool is_search = g_str_equal(key, "search");
+    condition_t condition = {.test = ""};
+    int ret = is_search ? TRND_OK : parse_condition(reader, key, &condition, error);
+    if (ret != TRND_OK || (is_search && value[0] == '\0')) {
+        return ret;
+    }
+    if (!is_search && is_alone && condition.test[0] == '\0') {
+        filter->run_column = condition.column;
+        return find_run(reader, &condition, value, &filter->run, error);
+    }
+    uint64_t *marks = table_reader_alloc(reader, word_count(reader), sizeof *marks);
+    if (marks == NULL) {
+        return TRND_OK;
+    }
+    if (is_search) {
+        mark_search(reader, value, marks);
+    } else {
+        ret = mark_values(reader, &condition, value, marks, error);
+    }
+    keep_marked(filter, marks);
     return ret;
+}
+
+void filter_init(filter_t *filter, table_reader_t *reader)
+{
+    *filter = (filter_t){reader, .run_column = TRND_NONE, .run = {0, reader->header.row_count}};
 }
 
 size_t filter_count(const filter_t *filter)
 {
     if (filter->passing == NULL) {
-        return filter->reader->header.row_count;
+        return filter->run.end - filter->run.first;
     }
     size_t count = 0;
     for (size_t word = 0; word < word_count(filter->reader); word++) {
-        count += (size_t)__builtin_popcountll(filter->passing[word]);
+        if (filter->passing[word] != 0) {
+            count += (size_t)__builtin_popcountll(filter->passing[word]);
+        }
     }
     return count;
+}
+
+size_t filter_skip(const filter_t *filter, size_t row)
+{
+    while (filter->passing != NULL && row % 64 == 0 && row / 64 < word_count(filter->reader) &&
+           filter->passing[row / 64] == 0) {
+        row += 64;
+    }
+    return row;
 }
 
 int filter_find_column(const trnd_table_t *table, const char *name, const char *field,

@@ -9,17 +9,32 @@
 
 #include "server/export/table_reader.h"
 
+/* Places in a column's rising order, from `first` up to `end`. */
+typedef struct {
+    size_t first;
+    size_t end;
+} run_t;
+
+/* A row passes if it is within the run and has its bit. */
 typedef struct {
     table_reader_t *reader; /* owns the memory, and keeps any failure to read */
-    uint64_t *passing;      /* a bit for each row; NULL while all pass */
+    size_t run_column;      /* TRND_NONE: the run is the whole table */
+    run_t run;
+    uint64_t *passing; /* a bit for each row; NULL while all have it */
 } filter_t;
 
+void filter_init(filter_t *filter, table_reader_t *reader);
+
 /* Keeps only the rows that pass this as well. `key` is "search", COLUMN, COLUMN.in, COLUMN.min or
- * COLUMN.max. */
-TRND_MUST_USE int filter_add(filter_t *filter, const char *key, const char *value,
+ * COLUMN.max. If it `is_alone`, with no other filter and no sort, one value of a column is answered
+ * by its run, whose rows stand in the table's order, and nothing is marked. */
+TRND_MUST_USE int filter_add(filter_t *filter, const char *key, const char *value, bool is_alone,
                              trnd_error_t *error);
 
 size_t filter_count(const filter_t *filter);
+
+/* A row at or after `row`, with none between them that has its bit. */
+size_t filter_skip(const filter_t *filter, size_t row);
 
 static inline bool filter_passes(const filter_t *filter, size_t row)
 {

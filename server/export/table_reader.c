@@ -33,6 +33,12 @@ void *table_reader_alloc(table_reader_t *reader, size_t count, size_t size)
     return memory;
 }
 
+/* Where the texts begin, after their starts. */
+static size_t first_text(const table_reader_t *reader)
+{
+    return (reader->header.text_count + 1) * sizeof(uint64_t);
+}
+
 void table_reader_open(table_reader_t *reader, table_bytes_t bytes)
 {
     *reader = (table_reader_t){.bytes = bytes};
@@ -41,7 +47,7 @@ void table_reader_open(table_reader_t *reader, table_bytes_t bytes)
     if (failed(reader) || table_header_check(header, &reader->error) != TRND_OK) {
         return;
     }
-    const size_t text_size = (header->text_count + 1) * sizeof(uint64_t) + header->text_bytes;
+    const size_t text_size = first_text(reader) + header->text_bytes;
     reader->texts_at = sizeof *header + header->column_bytes;
     reader->cells_at = reader->texts_at + text_size;
     /* Not from the arena, which would touch every page. */
@@ -86,10 +92,15 @@ const char *table_reader_text(table_reader_t *reader, size_t number)
     }
     uint64_t span[2];
     memcpy(span, view_texts(reader, number * sizeof *span, sizeof span), sizeof span);
-    const size_t first_text = (reader->header.text_count + 1) * sizeof *span;
     const char *text =
-        failed(reader) ? "" : view_texts(reader, first_text + span[0], span[1] - span[0]);
+        failed(reader) ? "" : view_texts(reader, first_text(reader) + span[0], span[1] - span[0]);
     return failed(reader) ? "" : text;
+}
+
+const char *table_reader_texts(table_reader_t *reader)
+{
+    const char *texts = view_texts(reader, first_text(reader), reader->header.text_bytes);
+    return failed(reader) ? NULL : texts;
 }
 
 static uint64_t row_offset(const table_reader_t *reader, size_t row)

@@ -32,6 +32,9 @@ void *table_reader_alloc(table_reader_t *reader, size_t count, size_t size);
 /* Valid until the reader is freed. */
 const char *table_reader_text(table_reader_t *reader, size_t number);
 
+/* All the texts, one after another: header.text_bytes of them. NULL if the reader has failed. */
+const char *table_reader_texts(table_reader_t *reader);
+
 void table_reader_rows(table_reader_t *reader, size_t first, size_t count, trnd_cell_t *cells);
 
 /* `count` entries of a column's index (table_layout.h), from `first` on. */

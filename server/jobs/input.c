@@ -77,7 +77,6 @@ int input_parse(trnd_input_t *input, const char *path, trnd_input_kind_t kind,
                 trnd_error_t *error)
 {
     *input = (trnd_input_t){0};
-    (void)threads;
     json_t *checked;
     int ret = params_check(input_params, options, &checked, error);
     if (ret == TRND_OK) {
@@ -87,6 +86,7 @@ int input_parse(trnd_input_t *input, const char *path, trnd_input_kind_t kind,
             .sheet = option(checked, "sheet"),
             .decimal = option(checked, "decimal"),
             .limits = *limits,
+            .threads = threads,
         };
         ret = trnd_input_read(input, path, kind, &how, error);
     }

@@ -68,8 +68,8 @@ def test_cytoscape_formats(result):
 
 
 def test_trnd_reads_its_own_exports(result, tmp_path):
-    exports = sorted(result.folder.glob("links.*"))
-    assert len(exports) == len(FORMATS) + 1
+    exports = [path for path in result.folder.glob("links.*") if path.suffix != ".json"]
+    assert len(exports) == len(FORMATS)
     for export in exports:
         trnd("read", "network", export, "--out", tmp_path / "read.tsv")
         read = pd.read_csv(tmp_path / "read.tsv", sep="\t", keep_default_na=False)

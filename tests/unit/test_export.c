@@ -102,6 +102,16 @@ static bool two_genes(const trnd_table_t *table, size_t row)
     return g_str_equal(name, "Gene3") || g_str_equal(name, "Gene119");
 }
 
+static bool is_known(const trnd_table_t *table, size_t row)
+{
+    return trnd_table_integer(table, row, KNOWN);
+}
+
+static bool is_late(const trnd_table_t *table, size_t row)
+{
+    return row >= table->row_count - 70;
+}
+
 static const struct {
     const char *query;
     bool (*passes)(const trnd_table_t *table, size_t row);
@@ -116,6 +126,8 @@ static const struct {
      -1, 13},
     {"'search': 'ENE7', 'score.max': '0.1', 'sort': '-known',", low_gene7x, KNOWN, -1, 0},
     {"'name.in': 'Gene119,Gene3,Gene', 'offset': '7',", two_genes, ID, 1, 7},
+    {"'known': 'true', 'offset': '5',", is_known, ID, 1, 5},
+    {"'id.min': '8930',", is_late, ID, 1, 0},
     {"'offset': '99999',", any, ID, 1, 99999},
 };
 
