@@ -6,8 +6,7 @@
  *     model/        if there is a table of that name, a parse task's folder for it, already done
  *
  * The order is that of queue_read_order, with the caps `most_memory` and `most_seconds`. The
- * outcome is {summary, tables}. Progress goes to standard output, as lines such as "0.25
- * activities".
+ * outcome is {summary, tables}. Progress goes to standard output, a line at a time: DONE STAGE.
  */
 #ifndef TRND_JOBS_POOL_JOB_TASK_H
 #define TRND_JOBS_POOL_JOB_TASK_H
