@@ -44,7 +44,7 @@ TEXTS = [
 def archive() -> bytes:
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as members:
-        members.writestr(zipfile.ZipInfo("xl/workbook.xml"), "<workbook/>")
+        members.writestr(zipfile.ZipInfo("table.csv"), "a,b")
     return packed.getvalue()
 
 

@@ -179,7 +179,8 @@ static void find_row_names(trnd_layout_t *layout, const trnd_record_t *row)
     const char *first = row->fields[0];
     const char *corner = trnd_layout_name(layout, 0);
     layout->id_column = find_column(layout, TRND_LOCUS_WORDS, TRND_NONE);
-    if (layout->id_column == TRND_NONE || layout->genes_in_rows) {
+    const bool row_names = trnd_field_is(corner, "_ unnamed0") && is_text(first);
+    if (layout->id_column == TRND_NONE || layout->genes_in_rows || row_names) {
         layout->id_column = 0;
     }
     if (layout->id_column == 0 && trnd_field_is_number(first)) {
@@ -258,7 +259,6 @@ static int read_gct_sizes(trnd_layout_t *layout, const trnd_reader_t *reader)
 static void find_fold_changes(trnd_layout_t *layout, const trnd_record_t *row)
 {
     layout->has_statistics = find_column(layout, FOLD_WORDS, TRND_NONE) != TRND_NONE;
-
     bool samples = false;
     for (size_t column = 0; layout->has_statistics && column < row->count; column++) {
         samples |= !trnd_layout_describes(layout, column) && !is_text(row->fields[column]);

@@ -97,11 +97,10 @@ static int check(const census_t *census, trnd_scale_kind_t kind, bool asked,
                                census->negative, trnd_scale_names[kind]);
     }
     if (kind == TRND_SCALE_LOG && census->large + census->very_negative > 0) {
-        trnd_report_warning(
-            reader->report,
-            "%zu values are beyond \u00b1%g, which is too large for logarithms. Check "
-            "them, and `scale`.",
-            census->large + census->very_negative, LARGEST_LOG);
+        trnd_report_warning(reader->report,
+                            "Values beyond \u00b1%g, which is too large for logarithms: %zu. Check "
+                            "them, and `scale`.",
+                            LARGEST_LOG, census->large + census->very_negative);
     } else if (kind != TRND_SCALE_LOG && judge(census) == TRND_SCALE_LOG) {
         trnd_report_warning(reader->report,
                             "The values look like logarithms already, but were logged as `scale` "

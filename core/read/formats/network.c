@@ -161,7 +161,11 @@ static int read_unnamed(const trnd_reader_t *reader, trnd_header_t *header)
     if (sets && trnd_header_mostly(header, 1, is_description)) {
         return read_sets(reader, header, false);
     }
-    return trnd_header_fail(header, "the columns regulator and target", reader->error);
+    return trnd_header_fail(
+        header,
+        numbered ? "the columns regulator and target, since numbers do not show which is which"
+                 : "the columns regulator and target",
+        reader->error);
 }
 
 /* A regulator is of one kind, though only some of its rows may say which. */

@@ -18,7 +18,7 @@ enum {
 #define TRND_REGULATOR_WORDS                                                           \
     "regulator regulatorname tf tfname transcriptionfactor transcriptionfactortfname " \
     "sigmafactorname sigmafactor sigmaname srnaname regulatorygene regulators tfs factor"
-#define TRND_LOCUS_WORDS "locustag locus geneid bnumber bnum blattner* idref probeid probesetid"
+#define TRND_LOCUS_WORDS "locustag geneid locus bnumber bnum blattner* idref probeid probesetid"
 #define TRND_GENE_NAME_WORDS "genename genesymbol symbol gene name"
 #define TRND_SAMPLE_WORDS \
     "sample sampleid samplename samples condname geoaccession run runaccession experiment array"

@@ -331,7 +331,7 @@ int trnd_records_open(trnd_records_t *records, trnd_text_t *text, trnd_error_t *
         .head_texts = g_string_chunk_new(CHUNK),
     };
     csv_init(&records->parser, CSV_APPEND_NULL);
-    csv_set_blk_size(&records->parser, HEAD_BYTES);
+    csv_set_blk_size(&records->parser, CHUNK);
     records->delimiter = choose_delimiter(records);
     read_preamble(records);
     read_head(records);

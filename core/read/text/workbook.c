@@ -12,6 +12,7 @@
 /* xlsx2csv puts a line "MARK NUMBER - NAME" before each sheet. XML cannot hold this character. */
 #define SHEET_MARK "\f"
 #define NAME_MARK " - "
+#define WORKBOOK_PART "xl/workbook"
 
 /* The places of fields in a zip archive's directory (PKWARE's APPNOTE, 4.3.12 and 4.3.16). */
 enum {
@@ -76,7 +77,11 @@ static int copy_archive(trnd_text_t *text, FILE *archive, trnd_error_t *error)
         return TRND_FAIL_MEMORY(error);
     }
     const uint64_t unpacked = unpacked_size(zip, size);
+    const bool is_workbook = memmem(zip, size, WORKBOOK_PART, strlen(WORKBOOK_PART)) != NULL;
     munmap(zip, size);
+    if (!is_workbook) {
+        return fail_unreadable(error);
+    }
     return unpacked > text->byte_limit ? trnd_text_too_large(text->byte_limit, error) : TRND_OK;
 }
 

@@ -80,6 +80,7 @@ FORMS = {
     "padded": TSV.replace("\t", "\u00a0\t "),
     "totals": tsv(pd.concat([LOGS, LOGS.sum().to_frame("Total").T]), index_label="gene"),
     "descriptions": tsv(beside(LOGS, product="a, b", Length=range(60)).assign(note="x")),
+    "row names": tsv(beside(LOGS, GeneID=range(60)), index_label=""),
     "turned": tsv(LOGS.T, index_label=""),
     "GCT 1.2": "#1.2\n60\t8\n" + tsv(beside(LOGS, Description="na"), index_label="Name"),
     "GCT 1.3": "#1.3\n60\t8\t1\t1\n"
