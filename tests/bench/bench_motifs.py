@@ -32,6 +32,12 @@ def table(path: Path, **how: Any) -> pd.DataFrame:
     return pd.read_csv(path, sep="\t", **how)
 
 
+def quickest(bench: Bench, stages: list[str], kind: str, cpu: str, **params: Any) -> Cost:
+    """Stages of a few milliseconds are timed by the clock, and so need more tries."""
+    costs = [bench.run(kind, cpu, **params) for _ in range(5)]
+    return min(costs, key=lambda cost: cost.stage(*stages))
+
+
 def train(bench: Bench, files: Files, **params: Any) -> tuple[Cost, Path]:
     cost = bench.run("motif-train", **files, **params)
     return cost, Path(shutil.copy(bench.folder / "out/model.tsv", bench.folder))
@@ -73,7 +79,8 @@ def kendall(bench: Bench) -> None:
     theirs *= 1 - len(targets) * (len(targets) - 1) / (len(rows) * (len(rows) - 1))
     model = train(bench, files, features="k", repeats=1)[1]
     for cpu, owed in LEVELS:
-        cost = bench.run("motif-scan", cpu, model=model, targets=targets, random_operons=0, **files)
+        params = {"model": model, "targets": targets, "random_operons": 0, **files}
+        cost = quickest(bench, ["features"], "motif-scan", cpu, **params)
         work = label("Kendall: 200 genes x 466 samples, with ties", cpu)
         bench.compare(work, cost.stage("features"), "pcaPP::cor.fk", theirs, floor=20 * owed)
 
@@ -82,7 +89,9 @@ def cross_validation(bench: Bench) -> None:
     """With random folds the table `examples` has every example and its fold, for the peer."""
     files = organism(bench, genes=1200, samples=120, regulators=40)
     params = {"motif": "bi_fan", "features": "all", "folds": "random", "repeats": 2, **files}
-    costs = [bench.run("motif-train", cpu, **params) for cpu, _ in LEVELS]
+    costs = [
+        quickest(bench, ["cross-validation"], "motif-train", cpu, **params) for cpu, _ in LEVELS
+    ]
     examples = table(bench.folder / "out/examples.tsv")
     expression = table(files["expression"], index_col=0)
     nodes = np.array([expression.index.get_indexer(examples.iloc[:, i]) for i in range(4)])
@@ -115,7 +124,9 @@ def scan(bench: Bench) -> None:
     accepted = motifs_numpy.scan(peer, rows, len(regulators))[0]
     params: dict[str, Any] = {"model": model, "random_operons": 0, **files}
     for cpu, owed in LEVELS:
-        cost = bench.run("motif-scan", cpu, targets=targets[:16], **params)
+        cost = quickest(
+            bench, ["features", "scan"], "motif-scan", cpu, targets=targets[:16], **params
+        )
         assert abs(cost.summary["scan"]["accepted"] - accepted) <= 1 + accepted / 100
         work = label("motif-scan: 16 targets x 136 regulators, all", cpu)
         bench.compare(work, cost.stage("features", "scan"), "NumPy", theirs, floor=10 * owed)
