@@ -6,6 +6,33 @@
 /* Two footprints are alike if their correlation over the operons is stronger than this. */
 static const double alike_correlation = 0.8;
 
+/* A regulator's own gene moves as the cause of a change as often as its effect: by that gene, a
+ * deleted regulator that represses itself would look more active than ever. */
+static bool is_own_gene(const trnd_regulator_t *regulators, const trnd_link_t *link)
+{
+    const trnd_regulator_t *regulator = &regulators[link->regulator];
+    bool own = false;
+    for (size_t i = 0; i < regulator->gene_count; i++) {
+        own |= regulator->genes[i] == link->target;
+    }
+    return own;
+}
+
+/* Marks the regulators' genes that are no other regulator's target. They could serve only to show
+ * how much genes move by chance, and it is these genes that experiments delete or induce. */
+static void mark_idle_genes(const trnd_study_t *study, bool *idle)
+{
+    for (size_t r = 0; r < study->regulator_count; r++) {
+        for (size_t i = 0; i < study->regulators[r].gene_count; i++) {
+            idle[study->regulators[r].genes[i]] = true;
+        }
+    }
+    for (size_t i = 0; i < study->network.link_count; i++) {
+        const trnd_link_t *link = &study->network.links[i];
+        idle[link->target] &= is_own_gene(study->regulators, link);
+    }
+}
+
 static bool have_same_regulators(const trnd_network_t *reversed, size_t a, size_t b)
 {
     const size_t count = trnd_regulon_size(reversed, a);
@@ -32,7 +59,7 @@ static void guess_operons(const trnd_network_t *reversed, size_t regulators, uin
     }
 }
 
-/* Numbers the operons that have a usable gene. */
+/* Numbers the operons that have a gene which is usable and not idle. */
 static int find_operons(trnd_footprints_t *footprints, const trnd_study_t *study,
                         const bool *usable, trnd_error_t *error)
 {
@@ -40,15 +67,19 @@ static int find_operons(trnd_footprints_t *footprints, const trnd_study_t *study
     trnd_network_t reversed;
     uint32_t *guesses = TRND_NEW(&arena, uint32_t, study->gene_count);
     uint32_t *numbers = TRND_NEW(&arena, uint32_t, study->gene_count); /* from 1 */
+    bool *idle = TRND_NEW(&arena, bool, study->gene_count);
     const uint32_t *groups = study->operon_of;
     int ret = trnd_network_reverse(&study->network, &arena, &reversed, error);
+    if (ret == TRND_OK) {
+        mark_idle_genes(study, idle);
+    }
     if (ret == TRND_OK && study->inputs.operons == NULL) {
         guess_operons(&reversed, footprints->row_count, guesses);
         groups = guesses;
     }
     for (size_t gene = 0; ret == TRND_OK && gene < study->gene_count; gene++) {
         footprints->operon_of[gene] = TRND_NONE;
-        if (usable[gene]) {
+        if (usable[gene] && !idle[gene]) {
             uint32_t *number = &numbers[groups[gene]];
             if (*number == 0) {
                 *number = (uint32_t)++footprints->operon_count;
@@ -61,17 +92,20 @@ static int find_operons(trnd_footprints_t *footprints, const trnd_study_t *study
     return ret;
 }
 
-static trnd_footprint_t count_targets(const trnd_network_t *network, size_t regulator,
+static trnd_footprint_t count_targets(const trnd_study_t *study, size_t regulator,
                                       const bool *usable, size_t fewest_targets)
 {
+    const trnd_network_t *network = &study->network;
     size_t activated = 0;
     size_t repressed = 0;
     size_t all = 0;
     for (size_t i = 0; i < trnd_regulon_size(network, regulator); i++) {
         const trnd_link_t *link = trnd_regulon(network, regulator) + i;
-        activated += usable[link->target] && link->sign > 0;
-        repressed += usable[link->target] && link->sign < 0;
-        all += usable[link->target];
+        if (usable[link->target] && !is_own_gene(study->regulators, link)) {
+            activated += link->sign > 0;
+            repressed += link->sign < 0;
+            all++;
+        }
     }
     trnd_footprint_t footprint = {.row = TRND_NONE, .targets = activated + repressed};
     if (footprint.targets < fewest_targets && all > footprint.targets) {
@@ -84,7 +118,8 @@ static trnd_footprint_t count_targets(const trnd_network_t *network, size_t regu
 int trnd_footprints_sign(const trnd_footprints_t *footprints, const trnd_link_t *link)
 {
     const trnd_footprint_t *footprint = &footprints->of[link->regulator];
-    if (footprint->row == TRND_NONE || footprints->operon_of[link->target] == TRND_NONE) {
+    if (footprint->row == TRND_NONE || footprints->operon_of[link->target] == TRND_NONE ||
+        is_own_gene(footprints->regulators, link)) {
         return 0;
     }
     return link->sign != 0 ? link->sign : footprint->assumed_sign;
@@ -218,6 +253,7 @@ int trnd_footprints_init(trnd_footprints_t *footprints, const trnd_study_t *stud
                          trnd_error_t *error)
 {
     *footprints = (trnd_footprints_t){
+        .regulators = study->regulators,
         .of = TRND_NEW(arena, trnd_footprint_t, study->regulator_count),
         .regulator_of = TRND_NEW(arena, uint32_t, study->regulator_count),
         .operon_of = TRND_NEW(arena, uint32_t, study->gene_count),
@@ -229,7 +265,7 @@ int trnd_footprints_init(trnd_footprints_t *footprints, const trnd_study_t *stud
     }
     for (uint32_t regulator = 0; regulator < study->regulator_count; regulator++) {
         trnd_footprint_t *footprint = &footprints->of[regulator];
-        *footprint = count_targets(&study->network, regulator, usable, fewest_targets);
+        *footprint = count_targets(study, regulator, usable, fewest_targets);
         if (footprint->targets >= fewest_targets) {
             footprint->row = (uint32_t)footprints->row_count++;
             footprints->regulator_of[footprint->row] = regulator;

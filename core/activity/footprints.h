@@ -23,13 +23,14 @@ typedef struct {
 
 /* A view: an arena owns the arrays. */
 typedef struct {
-    trnd_footprint_t *of; /* by regulator */
+    const trnd_regulator_t *regulators; /* the study's */
+    trnd_footprint_t *of;               /* by regulator */
     size_t row_count;
     uint32_t *regulator_of; /* by row, rising */
 
     size_t operon_count;
-    uint32_t *operon_of; /* by gene; TRND_NONE if the gene is not usable */
-    uint32_t *sizes;     /* by operon: its usable genes, at least 1 */
+    uint32_t *operon_of; /* by gene; TRND_NONE if the gene takes no part */
+    uint32_t *sizes;     /* by operon: its genes that take part, at least 1 */
 
     /* Operon o has terms[first[o]] up to terms[first[o + 1]], by rising row. Each operon's last
      * term is in row `row_count`, and stands for a shift that all genes share. */
@@ -41,7 +42,8 @@ typedef struct {
 } trnd_footprints_t;
 
 /* A regulator gets a footprint if at least `fewest_targets` count for it: those that are `usable`
- * (by gene) and have a known sign, or all usable ones if too few have. */
+ * (by gene) and have a known sign, or all usable ones if too few have. Its own genes never count.
+ */
 TRND_MUST_USE int trnd_footprints_init(trnd_footprints_t *footprints, const trnd_study_t *study,
                                        const bool *usable, size_t fewest_targets,
                                        trnd_arena_t *arena, trnd_error_t *error);

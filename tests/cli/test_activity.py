@@ -61,7 +61,11 @@ def test_activities_equal_a_plain_mixed_model(run, organism):
     result = run("activity", **files)
     activities = by_regulator(result, "activities")
     values = pd.read_csv(files["expression"], sep="\t", index_col=0)
-    links = result["targets"].assign(sign=lambda t: t.sign.map({"+": 1, "-": -1, "?": 0}))
+    network = pd.read_csv(files["network"], sep="\t")
+    others = network[network.regulator.str.lower() != network.target.str.lower()]
+    is_own = values.index.str.lower().isin(network.regulator.str.lower())
+    values = values[~is_own | values.index.isin(others.target)]
+    links = others.assign(sign=others.sign.map({"+": 1, "-": -1}))
     signs = links.pivot(index="target", columns="regulator", values="sign")
     signs = signs.reindex(values.index, columns=activities.index).fillna(0)
     operon = pd.read_csv(files["operons"], sep="\t", index_col="gene").operon[values.index]
@@ -111,6 +115,20 @@ def test_sign_direction_and_agreement_are_apart(run, tiny, sides):
     assert shown["g05"] == ("+", "down", "no")
     assert shown["g06"] == ("-", "down", "yes")
     assert targets.agrees["g30"] == "?"
+
+
+@pytest.mark.parametrize("own_change, activity, verdict", [(-8, -3, "less"), (8, 3, "more")])
+def test_a_deleted_or_induced_regulator_is_not_read_from_its_own_gene(
+    run, tiny, own_change, activity, verdict
+):
+    tiny.links.append(("tfB", "tfB", "-"))
+    tiny.expression.loc["tfB", TEST] += own_change
+    tiny.expression.loc["g07":"g12", TEST] -= activity
+    result = run("activity", **tiny.write(), **SIDES)
+    top = result["contrast"].iloc[0]
+    assert (top.regulator, top.verdict, top.targets) == ("tfB", f"{verdict} active", 6)
+    own = result["targets"].set_index("target").loc["tfB"]
+    assert own.agrees == "?" and own.change == pytest.approx(own_change, abs=0.5)
 
 
 def test_twins_are_named_and_both_found(run, tiny):

@@ -36,6 +36,7 @@ static trnd_study_t new_study(trnd_arena_t *arena)
         .inputs.operons = &given,
         .gene_count = GENES,
         .regulator_count = REGULATORS,
+        .regulators = TRND_NEW(arena, trnd_regulator_t, REGULATORS),
         .operon_of = TRND_NEW(arena, uint32_t, GENES),
         .sample_count = MOST_SAMPLES,
         .expression = trnd_matrix_new(arena, GENES, MOST_SAMPLES),

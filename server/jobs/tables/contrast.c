@@ -56,7 +56,8 @@ static const trnd_column_t regulator_columns[] = {
     {"reason", TRND_TEXT, "Why it was skipped, or what was assumed in order to score it."},
     {"listed_targets", TRND_INTEGER, "Its targets in the network file."},
     {"measured_targets", TRND_INTEGER, "Of those, how many are measured and not constant."},
-    {"targets", TRND_INTEGER, "Of those, how many vary in these samples and have a usable sign."},
+    {"targets", TRND_INTEGER,
+     "Of those, how many vary in these samples, have a usable sign and do not code for it."},
     {"error", TRND_REAL, "The standard error of its activity in one sample, in log2 units."},
     {"supported", TRND_BOOLEAN,
      "Whether it stands out from noise: q < 0.05 or, without a contrast, an activity that varies "
@@ -223,7 +224,8 @@ static const char *explain(const job_t *job, const trnd_contrast_t *contrast, si
         return unlinked;
     }
     if (footprint->row == TRND_NONE) {
-        return "fewer of its targets are measured and vary than min_targets asks";
+        return "apart from its own genes, fewer of its targets are measured and vary than "
+               "min_targets asks";
     }
     if (isnan(contrast->by_sample.errors[footprint->row])) {
         return "its signs cancel within operons, or it has every gene as a target";
