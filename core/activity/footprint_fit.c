@@ -26,6 +26,9 @@ enum {
 /* The prior: Student's t, in units of one gene's noise. */
 static const double prior_freedom = 4;
 static const double prior_variance = 0.04;
+/* The first round shrinks little. From the prior's own penalty, large changes in many regulators
+ * would pass for noise, and that noise would keep them shrunk in every later round. */
+static const double first_penalty = 1;
 /* These keep the equations regular on data with no noise. */
 static const double least_penalty = 1e-4;
 static const double least_noise = 1e-12;
@@ -334,7 +337,7 @@ int trnd_footprint_fit(const trnd_footprints_t *footprints, const trnd_matrix_t 
     int ret = trnd_arena_check(arena->failed ? arena : &scratch, error);
     if (ret == TRND_OK) {
         for (size_t row = 0; row < rows; row++) {
-            model.penalties[row] = 1 / prior_variance;
+            model.penalties[row] = first_penalty;
         }
         average_operons(&model, values);
         ret = centre_columns(&model, &scratch, error);

@@ -42,7 +42,7 @@ def mixed_model(signs, values, operon):
     operons, samples = means.shape
     within = ((values - values.groupby(operon).transform("mean")) ** 2).to_numpy().sum()
     within /= (len(values) - operons) * samples
-    correlation, variances = 0.5, np.full(design.shape[1], 0.04)
+    correlation, variances = 0.5, np.ones(design.shape[1])
     for _ in range(5):
         noises = correlation + (1 - correlation) / sizes
         inverse = np.linalg.inv(np.diag(noises) + design * variances @ design.T)
@@ -101,6 +101,13 @@ def test_a_contrast_finds_the_change_and_its_size(run, tiny):
     activities = by_regulator(result, "activities").loc["tfB"]
     assert activities[TEST].mean() == pytest.approx(top.change, abs=1e-4)
     assert activities[CONTROL].mean() == pytest.approx(0, abs=1e-4)
+
+
+def test_changes_in_all_regulators_do_not_pass_for_noise(run, tiny):
+    tiny.expression.loc["g01":"g18", TEST] += 3
+    contrast = by_regulator(run("activity", **tiny.write(), **SIDES), "contrast").sort_index()
+    assert contrast.verdict.tolist() == ["more active", "less active", "more active"]
+    assert (contrast.q < 1e-4).all()
 
 
 @pytest.mark.parametrize("sides", [SIDES, {}])
