@@ -140,10 +140,18 @@ def test_weak_inputs_are_warned_of(run, tiny):
         assert words in warnings
 
 
+def test_percentages_are_the_same_shares(run, tiny):
+    shares = run("evaluate", **tiny.write(), methods="E-C-C", hide=[0.3, 0.7])
+    percentages = run("evaluate", **tiny.write(), methods="E-C-C", hide=[30, 70])
+    assert percentages.path("trials").read_text() == shares.path("trials").read_text()
+
+
 def test_refusals(refused, tiny):
     files = tiny.write()
     assert "adds nothing" in refused("evaluate", **files, truth=files["network"])
-    assert "twice" in refused("evaluate", **files, hide=[0.5, 0.5])
+    assert "twice" in refused("evaluate", **files, hide=[0.5, 50])
+    for unclear in 1, 1.5, 100:
+        assert "`hide`" in refused("evaluate", **files, hide=unclear)
     tiny.links = tiny.links[::6]
     assert "too small" in refused("evaluate", **tiny.write())
     tiny.expression = tiny.expression.iloc[:, :4]

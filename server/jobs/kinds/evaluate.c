@@ -28,8 +28,9 @@ static const param_t params[] = {
      "The methods to try, where `gtrnetwork` is all 16 of its variants; the baselines are always "
      "added.",
      .preset = "learned,E-A-C,N-A-C", .choices = evaluation_method_names, .list = true},
-    {"hide", PARAM_NUMBER, "The shares of the known network to hide: 0.3 is 30%.",
-     .preset = "0.1,0.3,0.5,0.7", .least = 0.01, .most = 0.99, .list = true},
+    {"hide", PARAM_NUMBER,
+     "The shares of the known network to hide, such as 0.3, or the same in whole per cent: 30.",
+     .preset = "0.1,0.3,0.5,0.7", .least = 0.01, .most = 99, .list = true},
     {"repeats", PARAM_INTEGER, "How many times to draw each share.", .preset = "5", .least = 1,
      .most = 100},
     {"unit", PARAM_TEXT,
@@ -56,6 +57,12 @@ typedef struct {
     trnd_network_t truth;
     trnd_arena_t arena;
 } plan_t;
+
+static double hidden_share(const job_t *job, size_t index)
+{
+    const double number = job_list_number(job, "hide", index);
+    return number > 1 ? number / 100 : number;
+}
 
 static void choose_methods(const job_t *job, trnd_evaluation_t *evaluation)
 {
@@ -87,7 +94,7 @@ static void outline(const job_t *job, plan_t *plan)
         .repeats = hides ? job_count(job, "repeats") : 1,
     };
     for (size_t i = 0; hides && i < plan->evaluation.share_count; i++) {
-        plan->shares[i] = job_list_number(job, "hide", i);
+        plan->shares[i] = hidden_share(job, i);
     }
     choose_methods(job, &plan->evaluation);
 }
@@ -111,10 +118,17 @@ static int check_shares(job_t *job)
                                MOST_SHARES);
     }
     for (size_t i = 0; i < count; i++) {
+        const double number = job_list_number(job, "hide", i);
+        if (number == 1 || (number > 1 && number != round(number))) {
+            return TRND_FAIL_FIELD(
+                &job->context.error, "hide",
+                "each of `hide` must be a share below 1 or a whole percentage from 2 to 99, not %g",
+                number);
+        }
         for (size_t j = 0; j < i; j++) {
-            if (job_list_number(job, "hide", i) == job_list_number(job, "hide", j)) {
+            if (hidden_share(job, i) == hidden_share(job, j)) {
                 return TRND_FAIL_FIELD(&job->context.error, "hide", "the share %g is given twice",
-                                       job_list_number(job, "hide", i));
+                                       hidden_share(job, i));
             }
         }
     }
