@@ -13,19 +13,19 @@ enum {
 typedef struct {
     size_t count;
     size_t room;     /* a power of two above `count` */
-    float *scores;   /* rising from -INFINITY, the unranked; then INFINITY to fill the room */
+    float *scores;   /* rising from TRND_UNSCORED; then INFINITY to fill the room */
     size_t *hidden;  /* by rung */
     int64_t *places; /* 2 * rung: the pairs that are on it; 2 * rung + 1: those just above it */
 } ladder_t;
 
-static const float *scores_of(const trnd_ranked_pairs_t *ranked, size_t regulator)
+static const float *scores_of(const trnd_scores_t *ranked, size_t regulator)
 {
     const size_t row = ranked->row_of != NULL ? ranked->row_of[regulator] : regulator;
-    return row < ranked->scores.rows ? trnd_matrix_row(&ranked->scores, row) : NULL;
+    return row < ranked->values.rows ? trnd_matrix_row(&ranked->values, row) : NULL;
 }
 
-static int build_ladder(ladder_t *ladder, const trnd_network_t *hidden,
-                        const trnd_ranked_pairs_t *ranked, trnd_arena_t *arena, trnd_error_t *error)
+static int build_ladder(ladder_t *ladder, const trnd_network_t *hidden, const trnd_scores_t *ranked,
+                        trnd_arena_t *arena, trnd_error_t *error)
 {
     const size_t most = 2 * (hidden->link_count + 1);
     float *scores = TRND_NEW(arena, float, hidden->link_count);
@@ -41,10 +41,10 @@ static int build_ladder(ladder_t *ladder, const trnd_network_t *hidden,
     }
     for (size_t i = 0; i < hidden->link_count; i++) {
         const float *row = scores_of(ranked, hidden->links[i].regulator);
-        scores[i] = row != NULL ? row[hidden->links[i].target] : -INFINITY;
+        scores[i] = row != NULL ? row[hidden->links[i].target] : TRND_UNSCORED;
     }
     gsl_sort_float(scores, 1, hidden->link_count);
-    ladder->scores[0] = -INFINITY;
+    ladder->scores[0] = TRND_UNSCORED;
     for (size_t i = 0; i < hidden->link_count; i++) {
         if (scores[i] > ladder->scores[ladder->count - 1]) {
             ladder->scores[ladder->count++] = scores[i];
@@ -129,7 +129,7 @@ static void descend(const ladder_t *ladder, size_t hidden, float *measures)
     measures[TRND_HIDDEN_LINKS] = (float)hidden;
 }
 
-int trnd_accuracy(const trnd_holdout_t *holdout, const trnd_ranked_pairs_t *ranked,
+int trnd_accuracy(const trnd_holdout_t *holdout, const trnd_scores_t *ranked,
                   trnd_accuracy_t *accuracy, trnd_error_t *error)
 {
     if (holdout->hidden.link_count == 0) {

@@ -3,6 +3,7 @@
 #define TRND_INFER_ACCURACY_H
 
 #include "core/infer/holdout.h"
+#include "core/infer/scores.h"
 
 enum {
     TRND_CURVE_POINTS = 200
@@ -27,15 +28,9 @@ typedef struct {
     float measures[TRND_MEASURES]; /* all NAN if no hidden link counts */
 } trnd_accuracy_t;
 
-/* Scores, where higher is better and none is NAN. -INFINITY ties for last place. */
-typedef struct {
-    trnd_matrix_t scores;   /* a column for each gene */
-    const uint32_t *row_of; /* by regulator, with TRND_NONE to tie for last place; NULL if each has
-                               the row of its own number */
-} trnd_ranked_pairs_t;
-
-/* Takes time in proportion to pairs * log(hidden links), and memory to the hidden links. */
-TRND_MUST_USE int trnd_accuracy(const trnd_holdout_t *holdout, const trnd_ranked_pairs_t *ranked,
+/* Pairs with no score tie for last place. `row_of` may be NULL if each regulator has the row of its
+ * own number. Takes time in proportion to pairs * log(hidden links), and memory to hidden links. */
+TRND_MUST_USE int trnd_accuracy(const trnd_holdout_t *holdout, const trnd_scores_t *ranked,
                                 trnd_accuracy_t *accuracy, trnd_error_t *error);
 
 #endif

@@ -8,7 +8,6 @@
 
 #include "core/base/random.h"
 #include "core/infer/ranker.h"
-#include "core/measure/clr.h"
 
 /* Methods that share their work, and so make one task: the variants of each kind of activity, and
  * then these. */
@@ -29,7 +28,7 @@ typedef struct {
     trnd_study_t blind; /* all that methods see of the study: it has no link */
     trnd_gtr_t gtr;
     const trnd_ranker_t *ranker;
-    trnd_ranked_pairs_t fixed[TRND_METHODS]; /* those that no known link changes */
+    trnd_scores_t fixed[TRND_METHODS]; /* those that no known link changes */
 } run_t;
 
 static size_t family_of(size_t method)
@@ -74,8 +73,8 @@ int trnd_evaluation_holdout(const trnd_evaluation_t *evaluation, size_t trial, t
 
 /* Ranks by each chosen variant that has this kind of activity, into its place in `ranked`. */
 static int rank_variants(const run_t *run, trnd_gtr_activity_t activity,
-                         const trnd_network_t *known, trnd_arena_t *arena,
-                         trnd_ranked_pairs_t *ranked, trnd_context_t *context)
+                         const trnd_network_t *known, trnd_arena_t *arena, trnd_scores_t *ranked,
+                         trnd_context_t *context)
 {
     trnd_gtr_fit_t fit;
     trnd_matrix_t relevances[TRND_GTR_RELEVANCES] = {0};
@@ -89,22 +88,24 @@ static int rank_variants(const run_t *run, trnd_gtr_activity_t activity,
         if (relevance->columns == 0) {
             ret = trnd_gtr_relevance(&run->gtr, variant.relevance, &fit, arena, relevance, context);
         }
-        ranked[method] = (trnd_ranked_pairs_t){*relevance, fit.activities.row_of};
+        ranked[method] = (trnd_scores_t){*relevance, fit.activities.row_of};
+        /* The corrected variant comes first, and must leave the relevance to the plain one. */
         if (ret == TRND_OK && variant.corrected) {
-            ranked[method].scores = trnd_matrix_copy(arena, relevance);
+            ranked[method].values = trnd_matrix_copy(arena, relevance);
             ret = trnd_arena_check(arena, &context->error);
         }
-        if (ret == TRND_OK && variant.corrected) {
-            ret = trnd_clr(&ranked[method].scores, context);
+        if (ret == TRND_OK) {
+            ret = trnd_gtr_finish(&run->gtr, variant.corrected, &fit, &ranked[method].values,
+                                  context);
         }
     }
     return ret;
 }
 
 static int rank_learned(const run_t *run, const trnd_network_t *known, trnd_arena_t *arena,
-                        trnd_ranked_pairs_t *ranked, trnd_context_t *context)
+                        trnd_scores_t *ranked, trnd_context_t *context)
 {
-    trnd_matrix_t *scores = &ranked[TRND_METHOD_LEARNED].scores;
+    trnd_matrix_t *scores = &ranked[TRND_METHOD_LEARNED].values;
     *scores = trnd_matrix_new(arena, known->regulator_count, known->target_count);
     int ret = trnd_arena_check(arena, &context->error);
     return ret == TRND_OK ? trnd_ranker_score(run->ranker, known, scores, context) : ret;
@@ -112,11 +113,11 @@ static int rank_learned(const run_t *run, const trnd_network_t *known, trnd_aren
 
 /* Chance needs nothing: with no rows, all its pairs tie. */
 static int rank_baselines(const run_t *run, const trnd_network_t *known, trnd_arena_t *arena,
-                          trnd_ranked_pairs_t *ranked, trnd_error_t *error)
+                          trnd_scores_t *ranked, trnd_error_t *error)
 {
     const trnd_study_t *study = &run->blind;
-    trnd_matrix_t *sizes = &ranked[TRND_METHOD_REGULON_SIZE].scores;
-    trnd_matrix_t *mates = &ranked[TRND_METHOD_OPERON_MATES].scores;
+    trnd_matrix_t *sizes = &ranked[TRND_METHOD_REGULON_SIZE].values;
+    trnd_matrix_t *mates = &ranked[TRND_METHOD_OPERON_MATES].values;
     *sizes = trnd_matrix_new(arena, study->regulator_count, study->gene_count);
     if (run->evaluation->methods[TRND_METHOD_OPERON_MATES]) {
         *mates = trnd_matrix_new(arena, study->regulator_count, study->gene_count);
@@ -137,7 +138,7 @@ static int rank_baselines(const run_t *run, const trnd_network_t *known, trnd_ar
 }
 
 static int rank_family(const run_t *run, size_t family, const trnd_network_t *known,
-                       trnd_arena_t *arena, trnd_ranked_pairs_t *ranked, trnd_context_t *context)
+                       trnd_arena_t *arena, trnd_scores_t *ranked, trnd_context_t *context)
 {
     switch (family) {
     case TRND_GTR_OWN_EXPRESSION:
@@ -161,7 +162,7 @@ static int try_family(void *shared, size_t index, size_t worker, trnd_context_t 
     const size_t family = run->families[index / run->count];
     trnd_arena_t arena = {0};
     trnd_holdout_t holdout;
-    trnd_ranked_pairs_t ranked[TRND_METHODS] = {0};
+    trnd_scores_t ranked[TRND_METHODS] = {0};
     int ret = trnd_evaluation_holdout(run->evaluation, run->first + trial, &arena, &holdout,
                                       &context->error);
     if (ret == TRND_OK && holdout.hidden.link_count > 0) {
@@ -174,24 +175,6 @@ static int try_family(void *shared, size_t index, size_t worker, trnd_context_t 
         }
     }
     trnd_arena_free(&arena);
-    return ret;
-}
-
-/* A regulator's expression says nothing of whether it controls its own genes. */
-static int rank_by_own_expression(run_t *run, trnd_arena_t *arena, trnd_context_t *context)
-{
-    const trnd_study_t *study = &run->blind;
-    int ret =
-        rank_variants(run, TRND_GTR_OWN_EXPRESSION, &study->network, arena, run->fixed, context);
-    for (size_t method = 0; ret == TRND_OK && method < TRND_GTR_METHODS; method++) {
-        const trnd_ranked_pairs_t *ranked = &run->fixed[method];
-        for (size_t r = 0; ranked->row_of != NULL && r < study->regulator_count; r++) {
-            for (size_t i = 0; i < study->regulators[r].gene_count; i++) {
-                float *scores = trnd_matrix_row(&ranked->scores, ranked->row_of[r]);
-                scores[study->regulators[r].genes[i]] = -INFINITY;
-            }
-        }
-    }
     return ret;
 }
 
@@ -211,7 +194,8 @@ static int prepare(run_t *run, trnd_arena_t *arena, trnd_context_t *context)
         }
     }
     if (ret == TRND_OK && tries_family(evaluation, TRND_GTR_OWN_EXPRESSION)) {
-        ret = rank_by_own_expression(run, arena, context);
+        ret = rank_variants(run, TRND_GTR_OWN_EXPRESSION, &blind->network, arena, run->fixed,
+                            context);
     }
     if (ret == TRND_OK && tries_family(evaluation, FAMILY_LEARNED)) {
         trnd_report_t unread = {0};

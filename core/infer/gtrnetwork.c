@@ -1,5 +1,6 @@
 #include "core/infer/gtrnetwork.h"
 
+#include "core/measure/clr.h"
 #include "core/measure/pearson.h"
 
 /* Of random numbers, for breaking ties. */
@@ -86,6 +87,20 @@ static int measure_correlation(const trnd_gtr_t *gtr, const trnd_matrix_t *activ
     return ret;
 }
 
+/* Where a regulator's expression is its activity, its likeness to its own genes says nothing, and
+ * would swamp the background of its row. */
+static void set_own_genes(const trnd_gtr_t *gtr, const trnd_gtr_fit_t *fit, float score,
+                          trnd_matrix_t *scores)
+{
+    for (size_t row = 0; fit->method == TRND_GTR_OWN_EXPRESSION && row < scores->rows; row++) {
+        const trnd_regulator_t *regulator =
+            &gtr->study->regulators[fit->activities.regulator_of[row]];
+        for (size_t i = 0; i < regulator->gene_count; i++) {
+            trnd_matrix_row(scores, row)[regulator->genes[i]] = score;
+        }
+    }
+}
+
 int trnd_gtr_relevance(const trnd_gtr_t *gtr, trnd_gtr_relevance_t relevance,
                        const trnd_gtr_fit_t *fit, trnd_arena_t *arena, trnd_matrix_t *scores,
                        trnd_context_t *context)
@@ -97,17 +112,18 @@ int trnd_gtr_relevance(const trnd_gtr_t *gtr, trnd_gtr_relevance_t relevance,
         ret = (relevance == TRND_GTR_APMI ? measure_information : measure_correlation)(
             gtr, &activities->values, arena, scores, context);
     }
-    if (ret != TRND_OK || fit->method != TRND_GTR_OWN_EXPRESSION) {
-        return ret;
+    if (ret == TRND_OK) {
+        set_own_genes(gtr, fit, 0, scores);
     }
-    /* A gene's likeness to itself says nothing, and would swamp the background of its row. */
-    for (size_t row = 0; row < scores->rows; row++) {
-        const trnd_regulator_t *regulator = &gtr->study->regulators[activities->regulator_of[row]];
-        for (size_t i = 0; i < regulator->gene_count; i++) {
-            trnd_matrix_row(scores, row)[regulator->genes[i]] = 0;
-        }
-    }
-    return TRND_OK;
+    return ret;
+}
+
+int trnd_gtr_finish(const trnd_gtr_t *gtr, bool corrected, const trnd_gtr_fit_t *fit,
+                    trnd_matrix_t *scores, trnd_context_t *context)
+{
+    const int ret = corrected ? trnd_clr(scores, context) : TRND_OK;
+    set_own_genes(gtr, fit, TRND_UNSCORED, scores);
+    return ret;
 }
 
 size_t trnd_gtr_memory(const trnd_study_t *study)

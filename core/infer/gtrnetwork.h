@@ -4,15 +4,16 @@
  *     trnd_gtr_prepare      once for a study
  *     trnd_gtr_activities   from any network over the study
  *     trnd_gtr_relevance    of each activity to each gene
- *     trnd_clr              if the method corrects for background (core/measure/clr.h)
+ *     trnd_gtr_finish       with the correction for background, if the method has it
  *
- * The stages only read what they are given, so threads may share one preparation.
+ * The stages only read the preparation, so threads may share it.
  */
 #ifndef TRND_INFER_GTRNETWORK_H
 #define TRND_INFER_GTRNETWORK_H
 
 #include "core/activity/activities.h"
 #include "core/activity/identifiable.h"
+#include "core/infer/scores.h"
 #include "core/measure/apmi.h"
 #include "core/read/study.h"
 
@@ -80,6 +81,11 @@ TRND_MUST_USE int trnd_gtr_activities(const trnd_gtr_t *gtr, trnd_gtr_activity_t
 TRND_MUST_USE int trnd_gtr_relevance(const trnd_gtr_t *gtr, trnd_gtr_relevance_t relevance,
                                      const trnd_gtr_fit_t *fit, trnd_arena_t *arena,
                                      trnd_matrix_t *scores, trnd_context_t *context);
+
+/* Turns that relevance into the method's scores, in place. A regulator's own expression leaves its
+ * own genes TRND_UNSCORED. */
+TRND_MUST_USE int trnd_gtr_finish(const trnd_gtr_t *gtr, bool corrected, const trnd_gtr_fit_t *fit,
+                                  trnd_matrix_t *scores, trnd_context_t *context);
 
 /* The bytes that a preparation for both measures needs, and that the stages after it need for one
  * method. The study need only be matched. */

@@ -2,18 +2,8 @@
 #ifndef TRND_INFER_SHORTLIST_H
 #define TRND_INFER_SHORTLIST_H
 
-#include <math.h>
-
+#include "core/infer/scores.h"
 #include "core/read/study.h"
-
-/* In place of a score, for a pair that is never to be listed. */
-#define TRND_UNSCORED (-INFINITY)
-
-/* The scores of some regulators with all of a study's genes. */
-typedef struct {
-    trnd_matrix_t values;
-    const uint32_t *row_of; /* by regulator; TRND_NONE if it has no scores */
-} trnd_scores_t;
 
 typedef struct {
     uint32_t regulator;

@@ -1,6 +1,5 @@
 #include "server/jobs/tables/gtrnetwork.h"
 
-#include "core/measure/clr.h"
 #include "core/measure/pearson.h"
 #include "server/jobs/tables/listing.h"
 
@@ -46,16 +45,6 @@ static bool uses_own_expression(const reconstruction_t *work)
 
 /* Scoring */
 
-static void unscore_own_genes(const trnd_study_t *study, trnd_scores_t *scores)
-{
-    for (size_t r = 0; r < study->regulator_count; r++) {
-        for (size_t i = 0; i < study->regulators[r].gene_count; i++) {
-            trnd_matrix_row(&scores->values, scores->row_of[r])[study->regulators[r].genes[i]] =
-                TRND_UNSCORED;
-        }
-    }
-}
-
 static int score(reconstruction_t *work, trnd_scores_t *scores)
 {
     const trnd_study_t *study = &work->job->study;
@@ -78,12 +67,9 @@ static int score(reconstruction_t *work, trnd_scores_t *scores)
                                  context);
     }
     trnd_arena_free(&prepared);
-    if (ret == TRND_OK && method.corrected) {
+    if (ret == TRND_OK) {
         trnd_context_stage(context, "correction");
-        ret = trnd_clr(&scores->values, context);
-    }
-    if (ret == TRND_OK && uses_own_expression(work)) {
-        unscore_own_genes(study, scores);
+        ret = trnd_gtr_finish(&gtr, method.corrected, &work->fit, &scores->values, context);
     }
     return ret;
 }
