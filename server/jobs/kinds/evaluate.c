@@ -1,13 +1,12 @@
 #include <math.h>
 
-#include "core/infer/ranker.h"
 #include "server/jobs/job.h"
 #include "server/jobs/tables/evaluation.h"
+#include "server/jobs/tables/sample_size.h"
 
 enum {
     MOST_SHARES = 20,
-    FEW_SAMPLES = 20, /* below which the result carries a warning */
-    FEW_HIDDEN = 20,  /* likewise, for the links to find in a trial */
+    FEW_HIDDEN = 20, /* links to find in a trial, below which the result carries a warning */
 };
 
 /* The choices of `methods` that stand for several. */
@@ -147,18 +146,8 @@ static int refuse_nothing_hidden(job_t *job)
                            "so there was nothing to find");
 }
 
-static int check(job_t *job)
+static int check_truth(job_t *job)
 {
-    const size_t fewest = MAX((size_t)TRND_GTR_FEWEST_SAMPLES, (size_t)TRND_RANKER_FEWEST_SAMPLES);
-    if (job->study.sample_count < fewest) {
-        return TRND_FAIL_FIELD(&job->context.error, "expression",
-                               "reconstruction needs at least %zu samples, and there are %zu; to "
-                               "compare a few, use `activity`",
-                               fewest, job->study.sample_count);
-    }
-    if (job_input(job, "truth") == NULL) {
-        return check_shares(job);
-    }
     plan_t plan;
     trnd_holdout_t holdout;
     int ret = make_plan(job, &plan);
@@ -171,6 +160,15 @@ static int check(job_t *job)
     }
     trnd_arena_free(&plan.arena);
     return ret;
+}
+
+static int check(job_t *job)
+{
+    const int ret = sample_size_check(job);
+    if (ret != TRND_OK) {
+        return ret;
+    }
+    return job_input(job, "truth") != NULL ? check_truth(job) : check_shares(job);
 }
 
 static size_t memory(const job_t *job)
@@ -265,25 +263,16 @@ static int judge_trials(job_t *job, const trnd_evaluation_t *evaluation, const t
     return TRND_OK;
 }
 
-static void warn_of_inputs(job_t *job)
-{
-    if (job->study.sample_count < FEW_SAMPLES) {
-        trnd_report_warning(&job->report, "With only %zu samples every method has little power.",
-                            job->study.sample_count);
-    }
-    if (job->study.inputs.operons == NULL) {
-        trnd_report_warning(&job->report,
-                            "No operons were given, so single links were held out. If the organism "
-                            "has operons, that flatters every method.");
-    }
-}
-
 static int run(job_t *job)
 {
     plan_t plan;
     trnd_trial_t *trials = NULL;
     trnd_context_stage(&job->context, "tables");
-    warn_of_inputs(job);
+    if (job->study.inputs.operons == NULL) {
+        trnd_report_warning(&job->report,
+                            "No operons were given, so single links were held out. If the organism "
+                            "has operons, that flatters every method.");
+    }
     int ret = make_plan(job, &plan);
     if (ret == TRND_OK) {
         ret = read_parts(job, &plan, &trials);

@@ -1,13 +1,8 @@
-#include "core/infer/ranker.h"
 #include "server/jobs/job.h"
 #include "server/jobs/tables/gtrnetwork.h"
 #include "server/jobs/tables/learned.h"
 #include "server/jobs/tables/question.h"
-
-enum {
-    FEWEST_SAMPLES = MAX((int)TRND_GTR_FEWEST_SAMPLES, (int)TRND_RANKER_FEWEST_SAMPLES),
-    FEW_SAMPLES = 20, /* below which the result carries a warning */
-};
+#include "server/jobs/tables/sample_size.h"
 
 static const char *const methods[] = {"learned", TRND_GTR_METHOD_NAMES, NULL};
 
@@ -63,18 +58,15 @@ static int check(job_t *job)
 {
     const trnd_study_t *study = &job->study;
     trnd_error_t *error = &job->context.error;
-    if (study->sample_count < FEWEST_SAMPLES) {
-        return TRND_FAIL_FIELD(error, "expression",
-                               "finding links takes at least %d samples, and there are %zu; "
-                               "`activity` can compare two conditions with fewer",
-                               FEWEST_SAMPLES, study->sample_count);
+    int ret = sample_size_check(job);
+    if (ret != TRND_OK) {
+        return ret;
     }
     if (study->regulator_count * study->gene_count > UINT32_MAX) {
         return TRND_FAIL(error, TRND_ERR_LIMIT,
                          "%zu regulators by %zu genes is past the limit of %u pairs",
                          study->regulator_count, study->gene_count, UINT32_MAX);
     }
-    int ret = TRND_OK;
     if (!is_learned(job) && variant(job).activity == TRND_GTR_OWN_EXPRESSION) {
         ret = check_own_genes(job);
     } else if (study->inputs.network == NULL) {
@@ -93,12 +85,6 @@ static size_t memory(const job_t *job)
 
 static int run(job_t *job)
 {
-    if (job->study.sample_count < FEW_SAMPLES) {
-        trnd_report_warning(&job->report,
-                            "With only %zu samples the power is low: most true links will be "
-                            "missed, and the order of the others is rough.",
-                            job->study.sample_count);
-    }
     return is_learned(job) ? learned_run(job) : gtrnetwork_run(job, variant(job));
 }
 
