@@ -8,45 +8,30 @@
 
 const char *const evaluation_method_names[] = {TRND_METHOD_NAMES, "gtrnetwork", "all", NULL};
 
-#define METHOD_COLUMN                                                             \
-    {                                                                             \
-        "method", TRND_TEXT, "The method, or a baseline that uses no expression." \
-    }
-#define HIDE_COLUMN                                                                                \
-    {                                                                                              \
-        "hide", TRND_REAL, "The share of the network that was hidden; 0 against a second network." \
-    }
-#define REPEAT_COLUMN                                                              \
-    {                                                                              \
-        "repeat", TRND_INTEGER, "Which of the random draws of that share, from 1." \
-    }
-#define AUPR_COLUMN                                                                             \
-    {                                                                                           \
-        "aupr", TRND_REAL,                                                                      \
-            "The area under the precision-recall curve: 1 if the hidden links come before all " \
-            "other "                                                                            \
-            "pairs."                                                                            \
-    }
-#define TOP_COLUMNS                                                                          \
-    {"precision_at_100", TRND_REAL, "The share of hidden links among the best 100 pairs."},  \
-    {                                                                                        \
-        "precision_at_500", TRND_REAL, "The share of hidden links among the best 500 pairs." \
-    }
+static const char method_help[] = "The method, or a baseline that uses no expression.";
+static const char hide_help[] =
+    "The share of the network that was hidden; 0 against a second network.";
+static const char repeat_help[] = "Which of the random draws of that share, from 1.";
+static const char aupr_help[] =
+    "The area under the precision-recall curve: 1 if the hidden links come before all other pairs.";
+static const char top_100_help[] = "The share of hidden links among the best 100 pairs.";
+static const char top_500_help[] = "The share of hidden links among the best 500 pairs.";
 
 static const trnd_column_t performance_columns[] = {
-    METHOD_COLUMN,
-    HIDE_COLUMN,
-    AUPR_COLUMN,
+    {"method", TRND_TEXT, method_help},
+    {"hide", TRND_REAL, hide_help},
+    {"aupr", TRND_REAL, aupr_help},
     {"aupr_sd", TRND_REAL, "The standard deviation of that area over the repeats."},
-    TOP_COLUMNS,
+    {"precision_at_100", TRND_REAL, top_100_help},
+    {"precision_at_500", TRND_REAL, top_500_help},
     {"coverage", TRND_REAL, "The share of hidden links that the method gave a score at all."},
     {"repeats", TRND_INTEGER, "How many repeats these are the means of."},
     {"baseline", TRND_BOOLEAN, "Whether this is a baseline, which a useful method must beat."},
 };
 
 static const trnd_column_t curve_columns[] = {
-    METHOD_COLUMN,
-    HIDE_COLUMN,
+    {"method", TRND_TEXT, method_help},
+    {"hide", TRND_REAL, hide_help},
     {"recall", TRND_REAL, "The share of the hidden links that a list has found."},
     {"precision", TRND_REAL, "The share of that list that is hidden links: the repeats' mean."},
 };
@@ -66,16 +51,20 @@ static const trnd_column_t comparison_columns[] = {
 };
 
 static const trnd_column_t trial_columns[] = {
-    METHOD_COLUMN, HIDE_COLUMN,
-    REPEAT_COLUMN, AUPR_COLUMN,
-    TOP_COLUMNS,   {"hidden", TRND_INTEGER, "How many hidden links there were to find."},
+    {"method", TRND_TEXT, method_help},
+    {"hide", TRND_REAL, hide_help},
+    {"repeat", TRND_INTEGER, repeat_help},
+    {"aupr", TRND_REAL, aupr_help},
+    {"precision_at_100", TRND_REAL, top_100_help},
+    {"precision_at_500", TRND_REAL, top_500_help},
+    {"hidden", TRND_INTEGER, "How many hidden links there were to find."},
 };
 
 static const trnd_column_t hidden_columns[] = {
     {"regulator", TRND_TEXT, "The regulator, as the network spells it."},
     {"target", TRND_TEXT, "Its target, as the expression table spells it."},
-    HIDE_COLUMN,
-    REPEAT_COLUMN,
+    {"hide", TRND_REAL, hide_help},
+    {"repeat", TRND_INTEGER, repeat_help},
     {"counts", TRND_BOOLEAN, "Whether it could be found: its regulator kept some known link."},
 };
 

@@ -90,8 +90,8 @@ static trnd_table_t *start_links(job_t *job, const char *score_help)
         {"product", TRND_TEXT, "What the gene makes, where the annotation says."},
         {"q", TRND_REAL,
          "The false discovery rate against genes that vary at random: up to 0.05 the gene follows "
-         "the "
-         "regulator's other targets, or its own gene, beyond chance, though perhaps indirectly."},
+         "the regulator's other targets, or its own gene, beyond chance, though perhaps "
+         "indirectly."},
         {"stability", TRND_REAL,
          "The chance that q would still be at most 0.05 in a resample of the samples."},
         {"fragile", TRND_BOOLEAN,
