@@ -60,13 +60,6 @@ typedef struct {
     double *seen;    /* rows by columns: the weight of its operons that have a value */
 } model_t;
 
-static void add_scaled(double *sums, double factor, const double *values, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        sums[i] += factor * values[i];
-    }
-}
-
 static void average_operons(model_t *model, const trnd_matrix_t *values)
 {
     const uint32_t *operon_of = model->footprints->operon_of;
@@ -186,8 +179,8 @@ static void measure_noise(model_t *model)
         }
         for (size_t i = footprints->first[operon]; i < footprints->first[operon + 1]; i++) {
             const trnd_term_t term = footprints->terms[i];
-            add_scaled(model->residuals, -term.sign, model->shrunk + term.row * model->columns,
-                       model->columns);
+            cblas_daxpy((int)model->columns, -term.sign, model->shrunk + term.row * model->columns,
+                        1, model->residuals, 1);
         }
         for (size_t j = 0; j < model->columns; j++) {
             if (observed[j] > 0) {
@@ -231,7 +224,8 @@ static int find_readers(model_t *model, trnd_arena_t *arena, trnd_error_t *error
     for (size_t row = 0; row < alike->regulator_count; row++) {
         most = MAX(most, trnd_regulon_size(alike, row));
     }
-    double *block = TRND_NEW(arena, double, most *most);
+    const size_t room = most * most;
+    double *block = TRND_NEW(arena, double, room);
     int ret = trnd_arena_check(arena, error);
     for (size_t row = 0; ret == TRND_OK && row < alike->regulator_count; row++) {
         const trnd_link_t *set = trnd_regulon(alike, row);
@@ -242,8 +236,8 @@ static int find_readers(model_t *model, trnd_arena_t *arena, trnd_error_t *error
         ret = invert(block, size, error);
         const double *line = block + (size_t)(trnd_network_find(alike, row, row) - set) * size;
         for (size_t i = 0; i < size; i++) {
-            add_scaled(model->readers + row * side, line[i], model->inverse + set[i].target * side,
-                       side);
+            cblas_daxpy((int)side, line[i], model->inverse + set[i].target * side, 1,
+                        model->readers + row * side, 1);
         }
     }
     return ret;
@@ -303,6 +297,8 @@ static void read_activities(model_t *model, reach_t *reaches, trnd_footprint_fit
 static model_t new_model(const trnd_footprints_t *footprints, size_t columns, trnd_arena_t *arena)
 {
     const size_t side = footprints->row_count + 1;
+    const size_t square = side * side;
+    const size_t cells = side * columns;
     return (model_t){
         .footprints = footprints,
         .side = side,
@@ -312,13 +308,13 @@ static model_t new_model(const trnd_footprints_t *footprints, size_t columns, tr
         .correlation = 0.5,
         .weights = TRND_NEW(arena, double, footprints->operon_count),
         .penalties = TRND_NEW(arena, double, side),
-        .products = TRND_NEW(arena, double, side *side),
-        .inverse = TRND_NEW(arena, double, side *side),
-        .sums = TRND_NEW(arena, double, side *columns),
-        .shrunk = TRND_NEW(arena, double, side *columns),
+        .products = TRND_NEW(arena, double, square),
+        .inverse = TRND_NEW(arena, double, square),
+        .sums = TRND_NEW(arena, double, cells),
+        .shrunk = TRND_NEW(arena, double, cells),
         .residuals = TRND_NEW(arena, double, columns),
-        .readers = TRND_NEW(arena, double, side *side),
-        .seen = TRND_NEW(arena, double, side *columns),
+        .readers = TRND_NEW(arena, double, square),
+        .seen = TRND_NEW(arena, double, cells),
     };
 }
 

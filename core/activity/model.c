@@ -106,9 +106,10 @@ static int index_by_gene(trnd_nca_t *model, trnd_error_t *error)
 {
     const trnd_network_t *regulons = &model->regulons;
     const size_t count = regulons->regulator_count;
+    const size_t pairs = count * count;
     model->terms = TRND_NEW(&model->arena, trnd_nca_term_t, regulons->link_count);
     model->first_term = TRND_NEW(&model->arena, size_t, regulons->target_count + 1);
-    model->overlap = TRND_NEW(&model->arena, bool, count *count);
+    model->overlap = TRND_NEW(&model->arena, bool, pairs);
     size_t *next = TRND_NEW(&model->arena, size_t, regulons->target_count);
     const int ret = trnd_arena_check(&model->arena, error);
     if (ret != TRND_OK) {
