@@ -31,6 +31,7 @@ def test_activities_match_the_planted_ones(run, tiny):
     result = run("activity", **tiny.write())
     planted = tiny.activities.sub(tiny.activities.mean(axis=1), axis=0)
     assert np.abs(by_regulator(result, "activities") - planted).to_numpy().mean() < 0.15
+    assert "operons were given, so they were guessed" in " ".join(result.summary["notes"])
     assert "contrast" not in [table["name"] for table in result.summary["tables"]]
 
 

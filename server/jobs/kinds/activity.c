@@ -64,6 +64,10 @@ static size_t memory(const job_t *job)
 static void report_comparison(job_t *job, const trnd_comparison_t *comparison)
 {
     trnd_report_t *report = &job->report;
+    if (job->study.inputs.operons == NULL) {
+        trnd_report_note(report, "No operons were given, so they were guessed from genes that "
+                                 "follow each other by name and have the same regulators.");
+    }
     if (!trnd_comparison_tests(comparison)) {
         if (comparison->tests <= FEW_SAMPLES) {
             trnd_report_warning(report, "With only %zu samples, `supported` is a rough guide.",
@@ -86,10 +90,6 @@ static void report_comparison(job_t *job, const trnd_comparison_t *comparison)
                             "With only %zu replicates the power is low: a regulator with a high q "
                             "may well have changed.",
                             replicates);
-    }
-    if (job->study.inputs.operons == NULL) {
-        trnd_report_note(report, "No operons were given, so they were guessed from genes that "
-                                 "follow each other by name and have the same regulators.");
     }
 }
 
