@@ -269,9 +269,10 @@ static int run(job_t *job)
     trnd_trial_t *trials = NULL;
     trnd_context_stage(&job->context, "tables");
     if (job->study.inputs.operons == NULL) {
-        trnd_report_warning(&job->report,
-                            "No operons were given, so single links were held out. If the organism "
-                            "has operons, that flatters every method.");
+        trnd_report_warning(
+            &job->report,
+            "No operons were given, so the operon mates of known targets are among the links to "
+            "find. If the organism has operons, that flatters every method.");
     }
     int ret = make_plan(job, &plan);
     if (ret == TRND_OK) {
