@@ -8,6 +8,7 @@
 
 #include "core/infer/ranker/ranking.h"
 #include "core/measure/pearson.h"
+#include "core/sequence/runs.h"
 
 static int find_coding_operons(trnd_ranker_t *ranker, trnd_arena_t *arena, trnd_error_t *error)
 {
@@ -49,8 +50,8 @@ static void measure_cohesion(trnd_ranker_t *ranker, float *rest)
     }
 }
 
-int trnd_ranker_new(const trnd_study_t *study, trnd_arena_t *arena, const trnd_ranker_t **ranker,
-                    trnd_report_t *report, trnd_context_t *context)
+static int prepare(const trnd_study_t *study, trnd_arena_t *arena, const trnd_ranker_t **ranker,
+                   trnd_report_t *report, trnd_context_t *context)
 {
     trnd_ranker_t made = {
         .study = study,
@@ -83,6 +84,20 @@ int trnd_ranker_new(const trnd_study_t *study, trnd_arena_t *arena, const trnd_r
         *ranker = kept;
     }
     return ret;
+}
+
+int trnd_ranker_new(const trnd_study_t *study, trnd_arena_t *arena, const trnd_ranker_t **ranker,
+                    trnd_report_t *report, trnd_context_t *context)
+{
+    if (study->inputs.operons != NULL) {
+        return prepare(study, arena, ranker, report, context);
+    }
+    trnd_study_t *grouped = TRND_NEW(arena, trnd_study_t, 1);
+    int ret = trnd_arena_check(arena, &context->error);
+    if (ret == TRND_OK) {
+        ret = trnd_study_group_runs(study, arena, grouped, &context->error);
+    }
+    return ret == TRND_OK ? prepare(grouped, arena, ranker, report, context) : ret;
 }
 
 int trnd_ranker_score(const trnd_ranker_t *ranker, const trnd_network_t *network,

@@ -19,7 +19,8 @@ enum {
 /* All that depends on expression and the genome, and not on the network. */
 typedef struct trnd_ranker trnd_ranker_t;
 
-/* `study` is loaded, and outlives the ranker, which `arena` owns. */
+/* `study` is loaded, and outlives the ranker, which `arena` owns. If the study was given no
+ * operons, the ranker guesses them from the genes' places. */
 TRND_MUST_USE int trnd_ranker_new(const trnd_study_t *study, trnd_arena_t *arena,
                                   const trnd_ranker_t **ranker, trnd_report_t *report,
                                   trnd_context_t *context);

@@ -290,8 +290,9 @@ size_t trnd_smoothers_memory(size_t rows, size_t samples)
     const size_t side = MIN(MIN(rows, samples), 3 * MOST_COMPONENTS);
     const size_t decomposing = rows * samples + 3 * side * side;
     const size_t components = (rows + samples) * MIN(side, MOST_COMPONENTS);
-    const size_t kernel =
-        rows <= MOST_EXACT_ROWS ? rows * rows : (2 * rows + 5 * LANDMARKS) * LANDMARKS;
+    const size_t exact_rows = MIN(rows, MOST_EXACT_ROWS);
+    const size_t landmarks = rows > exact_rows ? (2 * rows + 5 * LANDMARKS) * LANDMARKS : 0;
+    const size_t kernel = MAX(exact_rows * exact_rows, landmarks);
     return (MAX(decomposing + 4 * components, kernel) + 2 * components) * sizeof(float);
 }
 

@@ -35,7 +35,7 @@ typedef struct {
 TRND_MUST_USE int trnd_smoothers_init(trnd_smoothers_t *smoothers, const trnd_matrix_t *expression,
                                       trnd_arena_t *arena, trnd_context_t *context);
 
-/* The bytes that it needs at its peak. */
+/* The bytes that it needs at its peak, for up to so many rows. */
 size_t trnd_smoothers_memory(size_t rows, size_t samples);
 
 /* Fills `predictions`, regulators by rows, with the sum of weight * label over each regulon.

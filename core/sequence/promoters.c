@@ -3,9 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    WIDEST_GAP = 50 /* between two genes that are taken to be transcribed together */
-};
+#include "core/sequence/runs.h"
 
 static bool on_one_strand(const trnd_place_t *a, const trnd_place_t *b)
 {
@@ -35,26 +33,6 @@ uint32_t trnd_operon_leader(const trnd_genome_t *genome, size_t operon)
     return leader;
 }
 
-static int compare_places(const void *left, const void *right)
-{
-    const trnd_gene_t *a = *(const trnd_gene_t *const *)left;
-    const trnd_gene_t *b = *(const trnd_gene_t *const *)right;
-    const int64_t keys[] = {strcmp(a->contig, b->contig), a->strand - b->strand,
-                            (a->start - b->start) * a->strand, a->end - b->end};
-    size_t key = 0;
-    while (key + 1 < G_N_ELEMENTS(keys) && keys[key] == 0) {
-        key++;
-    }
-    return (keys[key] > 0) - (keys[key] < 0);
-}
-
-static bool follows_closely(const trnd_gene_t *gene, const trnd_gene_t *before)
-{
-    const int64_t gap = gene->strand > 0 ? gene->start - before->end : before->start - gene->end;
-    return gene->strand == before->strand && strcmp(gene->contig, before->contig) == 0 &&
-           gap <= WIDEST_GAP;
-}
-
 /* Lists the genes that have a place, each strand in its own direction, and beside each the gene
  * that leads it. Returns how many there are. */
 static size_t list_leaders(const trnd_genome_t *genome, const trnd_gene_t **genes,
@@ -67,13 +45,13 @@ static size_t list_leaders(const trnd_genome_t *genome, const trnd_gene_t **gene
             genes[count++] = &study->genes[g];
         }
     }
-    qsort(genes, count, sizeof *genes, compare_places);
+    qsort(genes, count, sizeof *genes, trnd_gene_compare_places);
     for (size_t operon = 0; operon < study->operon_count; operon++) {
         leader_of_operon[operon] = trnd_operon_leader(genome, operon);
     }
     for (size_t i = 0; i < count; i++) {
         const bool joined =
-            study->inputs.operons == NULL && i > 0 && follows_closely(genes[i], genes[i - 1]);
+            study->inputs.operons == NULL && i > 0 && trnd_gene_follows(genes[i], genes[i - 1]);
         leaders[i] =
             joined ? leaders[i - 1] : leader_of_operon[study->operon_of[genes[i] - study->genes]];
     }
@@ -94,7 +72,8 @@ int trnd_operon_starts(const trnd_genome_t *genome, const trnd_study_t *study, t
         /* The two studies may spell a gene differently, but they agree on its place. */
         for (size_t g = 0; g < study->gene_count; g++) {
             const trnd_gene_t *gene = &study->genes[g];
-            const trnd_gene_t **found = bsearch(&gene, genes, count, sizeof *genes, compare_places);
+            const trnd_gene_t **found =
+                bsearch(&gene, genes, count, sizeof *genes, trnd_gene_compare_places);
             if (found != NULL) {
                 starts[study->operon_of[g]] = genome->starts[leaders[found - genes]];
             }

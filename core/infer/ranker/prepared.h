@@ -8,8 +8,8 @@
 #include "core/sequence/evidence.h"
 
 struct trnd_ranker {
-    const trnd_study_t *study;
-    trnd_matrix_t means; /* operons by samples */
+    const trnd_study_t *study; /* with guessed operons, if it was given none */
+    trnd_matrix_t means;       /* operons by samples */
     trnd_smoothers_t smoothers;
     trnd_layout_t layout;
     const trnd_promoter_index_t *promoters; /* NULL without a genome */

@@ -239,6 +239,24 @@ static void report_signal(const learning_t *work)
     }
 }
 
+static void report_operons(const learning_t *work)
+{
+    trnd_report_t *report = &work->job->report;
+    const trnd_study_t *study = work->ranker->study;
+    if (study->inputs.operons != NULL) {
+        return;
+    }
+    if (study->operon_count < study->gene_count) {
+        trnd_report_note(report,
+                         "With no `operons`, genes close together on one strand were grouped, "
+                         "which made %zu operons. A curated table of them ranks better.",
+                         study->operon_count);
+    } else {
+        trnd_report_note(report, "With no `operons`, the operon mates of known targets count as "
+                                 "discoveries, and flatter recall and enrichment.");
+    }
+}
+
 static void report_ranking(const learning_t *work)
 {
     trnd_report_t *report = &work->job->report;
@@ -264,16 +282,13 @@ static void report_ranking(const learning_t *work)
                          "has %zu regulator-operon pairs to hide, and learning takes %d.",
                          model->examples, TRND_MODEL_FEWEST_EXAMPLES);
     }
-    if (work->job->study.inputs.operons == NULL) {
-        trnd_report_note(report, "With no `operons`, the operon mates of known targets count as "
-                                 "discoveries, and flatter recall and enrichment.");
-    }
     if (work->cut_short) {
         trnd_report_note(
             report,
             "The list stops at %zu links, before the evidence does; `size` can ask for more.",
             list->count);
     }
+    report_operons(work);
     report_signal(work);
 }
 
