@@ -1,49 +1,16 @@
 #include "core/infer/ranker/reasons.h"
 
+#include "core/infer/ranker/sign.h"
+
 typedef struct {
     const trnd_ranking_t *ranking;
     trnd_shortlist_t *list;
     trnd_reason_t *reasons;
-    trnd_network_t places;       /* from each regulator to its links' places in the list */
-    uint32_t *operons;           /* for each of those */
-    trnd_likes_t *likes;         /* likewise */
-    trnd_matrix_t signed_kernel; /* regulators by operons */
+    trnd_network_t places; /* from each regulator to its links' places in the list */
+    uint32_t *operons;     /* for each of those */
+    trnd_likes_t *likes;   /* likewise */
+    trnd_signs_t signs;
 } explaining_t;
-
-/* Most regulators repress their own gene, above all where it is alone in its operon, and yet that
- * gene rises with their activity. So much of the vote is needed to call it activated. */
-static float activation_bar(const trnd_ranker_t *ranker, size_t regulator, size_t operon)
-{
-    if (trnd_network_find(&ranker->coding, regulator, operon) == NULL) {
-        return 0;
-    }
-    return ranker->study->operons[operon].gene_count == 1 ? 3 : 1;
-}
-
-/* The known targets vote with their signs, as far as the operon follows or opposes them. */
-static int8_t predict_sign(const explaining_t *explaining, const trnd_sheet_t *sheet,
-                           size_t regulator, size_t operon)
-{
-    const trnd_features_t *features = &explaining->ranking->features;
-    const trnd_smoothers_t *smoothers = &features->ranker->smoothers;
-    const float share = sheet->others[operon] / (float)sheet->values.columns;
-    const float kernel =
-        trnd_regression_z(trnd_matrix_row(&explaining->signed_kernel, regulator)[operon],
-                          smoothers->kernel.lengths[operon], share);
-    const float linear = trnd_regression_z(trnd_matrix_row(&features->linear, regulator)[operon],
-                                           smoothers->linear.lengths[operon], share);
-    return kernel + 0.3F * linear < activation_bar(features->ranker, regulator, operon) ? -1 : 1;
-}
-
-static bool has_known_sign(const trnd_network_t *network, size_t regulator)
-{
-    for (size_t i = 0; i < trnd_regulon_size(network, regulator); i++) {
-        if (trnd_regulon(network, regulator)[i].sign != 0) {
-            return true;
-        }
-    }
-    return false;
-}
 
 static void explain_operon(const trnd_ranking_t *ranking, const trnd_sheet_t *sheet,
                            const float *typical, size_t regulator, size_t operon,
@@ -103,7 +70,6 @@ static int explain_regulator(void *shared, size_t regulator, size_t worker, trnd
     float typical[TRND_FEATURES];
     trnd_model_apply(&ranking->model, &ranking->features, regulator, sheet);
     mean_features(sheet, typical);
-    const bool signs_known = has_known_sign(&ranking->features.network, regulator);
 
     for (size_t i = first; i < first + count; i++) {
         const size_t place = explaining->places.links[i].target;
@@ -116,11 +82,7 @@ static int explain_regulator(void *shared, size_t regulator, size_t worker, trnd
         const trnd_link_t *known = trnd_ranking_operon_link(ranking, regulator, link->target);
         link->by_operon =
             known != NULL && !trnd_network_find(ranking->network, regulator, link->target);
-        if (known != NULL && known->sign != 0) {
-            link->sign = known->sign;
-        } else if (signs_known && sheet->others[operon] > 0) {
-            link->sign = predict_sign(explaining, sheet, regulator, operon);
-        }
+        link->sign = trnd_signs_predict(&explaining->signs, regulator, operon);
     }
     return TRND_OK;
 }
@@ -137,7 +99,6 @@ int trnd_ranking_explain(const trnd_ranking_t *ranking, trnd_shortlist_t *list,
         reasons,
         .operons = TRND_NEW(&arena, uint32_t, list->count),
         .likes = TRND_NEW(&arena, trnd_likes_t, list->count),
-        .signed_kernel = trnd_matrix_new(&arena, network->regulator_count, network->target_count),
     };
     trnd_link_t *places = TRND_NEW(&arena, trnd_link_t, list->count);
     int ret = trnd_arena_check(&arena, &context->error);
@@ -153,8 +114,7 @@ int trnd_ranking_explain(const trnd_ranking_t *ranking, trnd_shortlist_t *list,
             features->ranker->study->operon_of[list->links[places[i].target].target];
     }
     if (ret == TRND_OK) {
-        ret = trnd_smoother_apply(&features->ranker->smoothers.kernel, network, features->signs,
-                                  &explaining.signed_kernel, context);
+        ret = trnd_signs_init(&explaining.signs, features, &arena, context);
     }
     if (ret == TRND_OK) {
         ret = trnd_parallel_for(network->regulator_count, explain_regulator, &explaining, context);
