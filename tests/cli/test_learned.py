@@ -83,6 +83,21 @@ def test_a_gene_that_opposes_a_repressors_targets_is_activated(run, tiny):
     assert dict(zip(pairs(links), links.sign)) == {("tfB", "g12"): "-", ("tfB", "g30"): "+"}
 
 
+def test_where_expression_is_silent_habit_and_place_give_the_sign(run, tiny, tmp_path):
+    """Four genes are made unlike any known target. Of them, g40 shares tfB's promoter."""
+    centred = tiny.expression.sub(tiny.expression.mean(axis=1), axis=0)
+    fitted = centred.iloc[:18].values.T
+    for gene in "g38", "g39", "g40", "tfC":
+        own = centred.loc[gene].values
+        tiny.expression.loc[gene] -= fitted @ np.linalg.lstsq(fitted, own, rcond=None)[0]
+    places = [("tfB", "c", 1000, 1900, "-"), ("g40", "c", 2100, 3000, "+")]
+    genes = pd.DataFrame(places, columns=["id", "contig", "start", "end", "strand"])
+    result = run("reconstruct", **tiny.write(), genes=write(genes, tmp_path / "g.tsv"), size=129)
+    signs = result["links"].set_index(PAIR).sign
+    assert (signs["tfB", "g38"], signs["tfC", "g39"]) == ("-", "+")
+    assert (signs["tfB", "g40"], signs["tfC", "tfC"]) == ("+", "-")
+
+
 def test_without_known_signs_no_sign_is_claimed(run, tiny):
     tiny.links = [(regulator, target, "?") for regulator, target, _ in tiny.links[1:]]
     links = run("reconstruct", **tiny.write())["links"]
@@ -171,6 +186,20 @@ def test_operon_mates_are_told_from_discoveries(run, organism, tmp_path):
     mates = links.query("origin == 'operon'")
     assert pairs(hidden)[0] in pairs(mates) and not mates.known.any()
     assert (links.discovery == ~in_operons_of(links, known, operons)).all()
+
+
+def test_without_operons_they_are_guessed_from_the_genes_places(run, organism, tmp_path):
+    """The simulated genes lie close within operons, and far apart where a promoter is between."""
+    known, operons = read(organism / "network.tsv"), read(organism / "operons.tsv")
+    hidden = known[known.target.isin(operons.gene[operons.operon.duplicated()])].head(1)
+    files = with_genome(organism) | {"network": write(known.drop(hidden.index), tmp_path / "n.tsv")}
+    given = run("reconstruct", **files)
+    del files["operons"]
+    guessed = run("reconstruct", **files)
+    assert pairs(guessed["links"]) == pairs(given["links"])
+    assert pairs(hidden)[0] in pairs(guessed["links"].query("origin == 'operon'"))
+    count = given.summary["matched"]["operons"]
+    assert any(f"made {count} operons" in note for note in guessed.summary["notes"])
 
 
 def test_a_question_gets_the_best_of_the_same_scores(run, organism):

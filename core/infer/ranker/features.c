@@ -3,6 +3,7 @@
  * studied. */
 #include "core/infer/ranker/features.h"
 
+#include <cblas.h>
 #include <math.h>
 #include <string.h>
 
@@ -30,6 +31,20 @@ static void fill_signs(trnd_features_t *features)
     }
 }
 
+static void fill_coverage(trnd_features_t *features, const trnd_network_t *over_genes)
+{
+    const trnd_study_t *study = features->ranker->study;
+    const trnd_network_t *network = &features->network;
+    for (size_t i = 0; i < over_genes->link_count; i++) {
+        const uint32_t operon = study->operon_of[over_genes->links[i].target];
+        const trnd_link_t *link =
+            trnd_network_find(network, over_genes->links[i].regulator, operon);
+        features->coverage[link - network->links] += 1 / (float)study->operons[operon].gene_count;
+    }
+}
+
+/* An operon's mean says less of a regulator that reaches only part of it, so the kernel's labels
+ * are the links' coverage. */
 static int predict(trnd_features_t *features, trnd_arena_t *arena, trnd_context_t *context)
 {
     const trnd_smoothers_t *smoothers = &features->ranker->smoothers;
@@ -40,7 +55,7 @@ static int predict(trnd_features_t *features, trnd_arena_t *arena, trnd_context_
         const float *labels;
         trnd_matrix_t *predictions;
     } uses[] = {
-        {&smoothers->kernel, network, NULL, &features->kernel},
+        {&smoothers->kernel, network, features->coverage, &features->kernel},
         {&smoothers->linear, network, features->signs, &features->linear},
         {&smoothers->likeness, &features->ranker->coding, NULL, &features->own_likeness},
     };
@@ -63,6 +78,7 @@ int trnd_features_init(trnd_features_t *features, const trnd_ranker_t *ranker,
     const trnd_study_t *study = ranker->study;
     *features = (trnd_features_t){
         .ranker = ranker,
+        .coverage = TRND_NEW(arena, float, network->link_count),
         .signs = TRND_NEW(arena, float, network->link_count),
     };
     int ret = trnd_arena_check(arena, &context->error);
@@ -76,6 +92,7 @@ int trnd_features_init(trnd_features_t *features, const trnd_ranker_t *ranker,
     if (ret != TRND_OK) {
         return ret;
     }
+    fill_coverage(features, network);
     fill_signs(features);
     ret = predict(features, arena, context);
     if (ret == TRND_OK && ranker->promoters != NULL) {
@@ -134,6 +151,41 @@ static void fill_sizes(const trnd_features_t *features, size_t regulator, trnd_s
         sheet->others[operon] -= 1;
         feature(sheet, TRND_FEATURE_REGULON_SHARE)[operon] =
             regulon_share(size - 1, study->operon_count);
+    }
+}
+
+/* `sum` is of the likeness of each of `targets` to each other one. */
+static float regulon_unity(float sum, size_t targets)
+{
+    const float pairs = (float)targets * ((float)targets - 1);
+    return trnd_squash(10 * sum / (pairs + 2)) - 1;
+}
+
+static void fill_unity(const trnd_features_t *features, size_t regulator, trnd_sheet_t *sheet)
+{
+    const trnd_matrix_t *white = &features->ranker->smoothers.likeness.matrix;
+    const trnd_link_t *regulon = trnd_regulon(&features->network, regulator);
+    const size_t size = trnd_regulon_size(&features->network, regulator);
+    const int components = (int)white->columns;
+    float *total = sheet->scratch; /* there are no more components than operons */
+    float sum = 0;
+    memset(total, 0, white->columns * sizeof(float));
+    for (size_t i = 0; i < size; i++) {
+        const float *own = trnd_matrix_row(white, regulon[i].target);
+        sum += 2 * cblas_sdot(components, own, 1, total, 1);
+        cblas_saxpy(components, 1, own, 1, total, 1);
+    }
+
+    float *unities = feature(sheet, TRND_FEATURE_REGULON_UNITY);
+    const float unity = regulon_unity(sum, size);
+    for (size_t operon = 0; operon < sheet->values.columns; operon++) {
+        unities[operon] = unity;
+    }
+    for (size_t i = 0; i < size; i++) {
+        const float *own = trnd_matrix_row(white, regulon[i].target);
+        const float to_others =
+            cblas_sdot(components, own, 1, total, 1) - cblas_sdot(components, own, 1, own, 1);
+        unities[regulon[i].target] = regulon_unity(sum - 2 * to_others, size - 1);
     }
 }
 
@@ -220,6 +272,7 @@ void trnd_features_fill(const trnd_features_t *features, size_t regulator, trnd_
     const size_t bytes = sheet->values.columns * sizeof(float);
     memset(sheet->values.values, 0, TRND_FEATURES * bytes);
     fill_sizes(features, regulator, sheet);
+    fill_unity(features, regulator, sheet);
     fill_regressions(features, regulator, sheet);
     fill_own_likeness(features, regulator, sheet);
     fill_places(features, regulator, sheet);

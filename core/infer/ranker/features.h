@@ -14,6 +14,7 @@
 typedef enum {
     TRND_FEATURE_CONSTANT,
     TRND_FEATURE_REGULON_SHARE, /* of all operons, in logs */
+    TRND_FEATURE_REGULON_UNITY, /* how alike its members are: a tight regulon grows less */
 
     TRND_FEATURE_KERNEL,   /* the kernel regression's prediction */
     TRND_FEATURE_KERNEL_Z, /* that, in units of its spread over random regulons of this size */
@@ -45,7 +46,8 @@ typedef struct {
     const trnd_ranker_t *ranker;
     trnd_network_t network; /* over operons */
     trnd_partners_t partners;
-    float *signs; /* by link: its sign, or a weaker guess from its regulator's others */
+    float *coverage; /* by link: the share of the operon's genes that are known targets */
+    float *signs;    /* by link: its sign, or a weaker guess from its regulator's others */
 
     /* Regulators by operons. */
     trnd_matrix_t kernel;

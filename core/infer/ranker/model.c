@@ -18,8 +18,8 @@ enum {
 /* What it costs to move away from the fixed weights. */
 static const float LOOSE = 0.1F;
 static const float GUESS_STIFFNESS = 15;
-static const float WEIGHT_STIFFNESS = 100;
-static const float SLOPE_STIFFNESS = 300;
+static const float WEIGHT_STIFFNESS = 200;
+static const float SLOPE_STIFFNESS = 600;
 static const float RIGID = 1e9F;
 
 typedef struct {
@@ -28,11 +28,14 @@ typedef struct {
     float slope;
 } preset_t;
 
-/* Where each fit starts: typical values for bacteria, rounded. */
+/* Where each fit starts: typical values for bacteria, rounded. A fit takes every link not yet
+ * found for a false one, so partners start lower than fits put them and a trusted match higher:
+ * that finds more hidden links. */
 #define PROMOTER(name) (TRND_FEATURE_PROMOTER + TRND_PROMOTER_##name)
 static const preset_t presets[TRND_FEATURES] = {
     [TRND_FEATURE_CONSTANT] = {TRND_SOURCE_REGULON_SIZE, -7.1F, 0.4F},
     [TRND_FEATURE_REGULON_SHARE] = {TRND_SOURCE_REGULON_SIZE, 1.1F, -0.1F},
+    [TRND_FEATURE_REGULON_UNITY] = {TRND_SOURCE_REGULON_SIZE, -0.3F, -0.1F},
     [TRND_FEATURE_KERNEL] = {TRND_SOURCE_EXPRESSION, 0.4F, 0},
     [TRND_FEATURE_KERNEL_Z] = {TRND_SOURCE_EXPRESSION, 1.0F, -0.1F},
     [TRND_FEATURE_LINEAR_Z] = {TRND_SOURCE_EXPRESSION, 0.3F, 0},
@@ -45,13 +48,13 @@ static const preset_t presets[TRND_FEATURES] = {
     [TRND_FEATURE_FACING_OWN] = {TRND_SOURCE_POSITION, 0.4F, -0.1F},
     [TRND_FEATURE_NEAR_TARGETS] = {TRND_SOURCE_POSITION, 0.4F, -0.1F},
     [TRND_FEATURE_FACING_TARGET] = {TRND_SOURCE_POSITION, 0.1F, 0},
-    [TRND_FEATURE_PARTNERS] = {TRND_SOURCE_PARTNERS, 0.8F, -0.2F},
+    [TRND_FEATURE_PARTNERS] = {TRND_SOURCE_PARTNERS, 0.5F, -0.2F},
     [TRND_FEATURE_OPERON_LENGTH] = {TRND_SOURCE_OPERON, 0.4F, 0},
     [TRND_FEATURE_SEVERAL_GENES] = {TRND_SOURCE_OPERON, 0.3F, 0.1F},
     [PROMOTER(MATCH)] = {TRND_SOURCE_PROMOTER, 0.7F, -0.1F},
-    [PROMOTER(TRUSTED_MATCH)] = {TRND_SOURCE_PROMOTER, 0.5F, -0.1F},
+    [PROMOTER(TRUSTED_MATCH)] = {TRND_SOURCE_PROMOTER, 0.9F, -0.1F},
     [PROMOTER(STRONG_MATCH)] = {TRND_SOURCE_PROMOTER, -0.3F, -0.1F},
-    [PROMOTER(WORDS)] = {TRND_SOURCE_PROMOTER, 0.2F, 0},
+    [PROMOTER(WORDS)] = {TRND_SOURCE_PROMOTER, 0.1F, 0},
     [PROMOTER(TRUSTED_WORDS)] = {TRND_SOURCE_PROMOTER, 0.1F, 0},
     [PROMOTER(AT_SHARE)] = {TRND_SOURCE_PROMOTER, 0, 0},
     [PROMOTER(SHARED)] = {TRND_SOURCE_PROMOTER, 0.4F, -0.1F},

@@ -11,6 +11,9 @@ static const float PASSING_BITS = 5;
 static const float PASSING_ODDS = 0.25F;
 static const float LEAST_EVIDENCE_BITS = 3;
 
+/* By which a known target raises the odds for its mates. It is finite, as operons can be wrong. */
+static const float KNOWN_MATE_FACTOR = 2000;
+
 static float odds_against(float log_odds)
 {
     return expf(-CLAMP(log_odds, -60, 60));
@@ -42,9 +45,8 @@ static float pair_lift(const trnd_ranking_t *ranking, const trnd_sheet_t *sheet,
     const bool mate = link != NULL && trnd_network_find(ranking->network, regulator, gene) == NULL;
     const uint32_t operon = ranking->features.ranker->study->operon_of[gene];
     return lift(odds_against(ranking->base_log_odds),
-                mate ? 0 : odds_against(sheet->log_odds[operon]),
-                ranking->share.gene_odds[gene] *
-                    trnd_share_regulator_odds(&ranking->share, regulator, link));
+                odds_against(sheet->log_odds[operon]) / (mate ? KNOWN_MATE_FACTOR : 1),
+                trnd_share_odds(&ranking->share, regulator, gene));
 }
 
 float trnd_ranking_bits(const trnd_ranking_t *ranking, const trnd_sheet_t *sheet, size_t regulator,
@@ -74,7 +76,7 @@ static int score_regulator(void *shared, size_t regulator, size_t worker, trnd_c
     trnd_model_apply(&ranking->model, &ranking->features, regulator, sheet);
 
     const float base_against = odds_against(ranking->base_log_odds);
-    const float regulator_odds = trnd_share_regulator_odds(&ranking->share, regulator, NULL);
+    const float regulator_odds = trnd_share_regulator_odds(&ranking->share, regulator);
     double sum = 0;
     for (size_t index = 0; index < study->operon_count; index++) {
         const trnd_operon_t *operon = &study->operons[index];

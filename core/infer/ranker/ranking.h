@@ -20,7 +20,7 @@ typedef struct {
     float base_log_odds;  /* of the average pair */
 
     /* Regulators by genes. A known link has the score that it gets while the regulator's link to
-     * its operon is hidden. Its operon mates are scored on the strength of that link. */
+     * its operon is hidden. Its operon mates are scored with that link counted. */
     trnd_matrix_t scores;
     float *typical_scores; /* by regulator: what its size alone is worth, in bits */
     float cutoff;          /* no lower score passes */

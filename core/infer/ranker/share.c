@@ -1,6 +1,7 @@
 /* A logistic model, fitted to the genes of the operons that are known targets. */
 #include "core/infer/ranker/share.h"
 
+#include <cblas.h>
 #include <string.h>
 
 #include "core/infer/ranker/logistic.h"
@@ -9,11 +10,12 @@ enum {
     CONSTANT,
     LENGTH,
     COHESION,
+    REACHED,  /* by the operon's other regulators */
     COVERAGE, /* of the regulator's other operons */
 };
 
-static const float PRESETS[TRND_SHARE_TERMS] = {2.0F, -0.3F, 0.5F, 0.5F};
-static const float STIFFNESS[TRND_SHARE_TERMS] = {1, 10, 10, 10};
+static const float PRESETS[TRND_SHARE_TERMS] = {2.0F, -0.3F, 0.5F, 0.8F, 0.5F};
+static const float STIFFNESS[TRND_SHARE_TERMS] = {1, 10, 10, 10, 10};
 
 /* A regulator starts as if it had this many operons of typical coverage. */
 static const float TYPICAL_OPERONS = 3;
@@ -23,28 +25,63 @@ static float coverage_term(const trnd_share_t *share, size_t regulator, const tr
 {
     float sum = share->covered_sums[regulator];
     float count = share->operons[regulator];
-    if (hidden != NULL && share->features->ranker->study->operons[hidden->target].gene_count > 1) {
-        sum -= share->covered[hidden - share->features->network.links];
+    if (hidden != NULL) {
+        sum -= share->features->coverage[hidden - share->features->network.links];
         count -= 1;
     }
     return 5 * (sum - count * TYPICAL_COVERAGE) / (count + TYPICAL_OPERONS);
 }
 
-static void fill_gene_terms(const trnd_ranker_t *ranker, size_t gene, float *terms)
+/* `linked` and `reached` say whether the regulator in question is one of the operon's, and one of
+ * the gene's. */
+static void fill_gene_terms(const trnd_share_t *share, size_t gene, bool linked, bool reached,
+                            float *terms)
 {
+    const trnd_ranker_t *ranker = share->features->ranker;
+    const uint32_t operon = ranker->study->operon_of[gene];
+    const float others =
+        (float)(trnd_regulon_size(&share->features->partners.reversed, operon) - linked);
     terms[CONSTANT] = 1;
-    terms[LENGTH] = ranker->log_lengths[ranker->study->operon_of[gene]] - 1;
+    terms[LENGTH] = ranker->log_lengths[operon] - 1;
     terms[COHESION] = 3 * (ranker->cohesion[gene] - 0.7F);
+    terms[REACHED] =
+        3 * (share->regulators[gene] - (float)reached - others * TYPICAL_COVERAGE) / (others + 1);
 }
 
-float trnd_share_regulator_odds(const trnd_share_t *share, size_t regulator,
-                                const trnd_link_t *hidden)
+/* Returns whether the pair is known. */
+static bool fill_terms(const trnd_share_t *share, size_t regulator, size_t gene, float *terms)
 {
-    return expf(-share->weights[COVERAGE] * coverage_term(share, regulator, hidden));
+    const trnd_features_t *features = share->features;
+    const trnd_link_t *link =
+        trnd_network_find(&features->network, regulator, features->ranker->study->operon_of[gene]);
+    const bool reached = trnd_network_find(share->network, regulator, gene) != NULL;
+    fill_gene_terms(share, gene, link != NULL, reached, terms);
+    terms[COVERAGE] = coverage_term(share, regulator, link);
+    return reached;
+}
+
+static bool is_alone(const trnd_study_t *study, size_t gene)
+{
+    return study->operons[study->operon_of[gene]].gene_count == 1;
+}
+
+float trnd_share_odds(const trnd_share_t *share, size_t regulator, size_t gene)
+{
+    if (is_alone(share->features->ranker->study, gene)) {
+        return 0;
+    }
+    float terms[TRND_SHARE_TERMS];
+    fill_terms(share, regulator, gene, terms);
+    return expf(-cblas_sdot(TRND_SHARE_TERMS, share->weights, 1, terms, 1));
+}
+
+float trnd_share_regulator_odds(const trnd_share_t *share, size_t regulator)
+{
+    return expf(-share->weights[COVERAGE] * coverage_term(share, regulator, NULL));
 }
 
 /* Returns how many genes the links to operons of several genes have in all. */
-static size_t measure_coverage(trnd_share_t *share, const trnd_network_t *network)
+static size_t sum_coverage(trnd_share_t *share)
 {
     const trnd_study_t *study = share->features->ranker->study;
     const trnd_network_t *grouped = &share->features->network;
@@ -52,22 +89,16 @@ static size_t measure_coverage(trnd_share_t *share, const trnd_network_t *networ
     for (size_t i = 0; i < grouped->link_count; i++) {
         const trnd_link_t *link = &grouped->links[i];
         const trnd_operon_t *operon = &study->operons[link->target];
-        if (operon->gene_count == 1) {
-            continue;
+        if (operon->gene_count > 1) {
+            share->covered_sums[link->regulator] += share->features->coverage[i];
+            share->operons[link->regulator] += 1;
+            genes += operon->gene_count;
         }
-        for (size_t j = 0; j < operon->gene_count; j++) {
-            const bool known = trnd_network_find(network, link->regulator, operon->genes[j]);
-            share->covered[i] += known ? 1 / (float)operon->gene_count : 0;
-        }
-        share->covered_sums[link->regulator] += share->covered[i];
-        share->operons[link->regulator] += 1;
-        genes += operon->gene_count;
     }
     return genes;
 }
 
-static void fill_examples(const trnd_share_t *share, const trnd_network_t *network,
-                          trnd_examples_t *examples)
+static void fill_examples(const trnd_share_t *share, trnd_examples_t *examples)
 {
     const trnd_ranker_t *ranker = share->features->ranker;
     const trnd_network_t *grouped = &share->features->network;
@@ -77,9 +108,7 @@ static void fill_examples(const trnd_share_t *share, const trnd_network_t *netwo
         const trnd_operon_t *operon = &ranker->study->operons[link->target];
         for (size_t j = 0; operon->gene_count > 1 && j < operon->gene_count; j++, row++) {
             float *terms = trnd_matrix_row(&examples->terms, row);
-            fill_gene_terms(ranker, operon->genes[j], terms);
-            terms[COVERAGE] = coverage_term(share, link->regulator, link);
-            examples->positive[row] = trnd_network_find(network, link->regulator, operon->genes[j]);
+            examples->positive[row] = fill_terms(share, link->regulator, operon->genes[j], terms);
             examples->counts[row] = 1 / sqrtf((float)operon->gene_count);
         }
     }
@@ -87,17 +116,12 @@ static void fill_examples(const trnd_share_t *share, const trnd_network_t *netwo
 
 static void fill_gene_odds(trnd_share_t *share)
 {
-    const trnd_ranker_t *ranker = share->features->ranker;
-    const trnd_study_t *study = ranker->study;
+    const trnd_study_t *study = share->features->ranker->study;
     for (size_t gene = 0; gene < study->gene_count; gene++) {
         float terms[TRND_SHARE_TERMS];
-        fill_gene_terms(ranker, gene, terms);
-        float log_odds = 0;
-        for (size_t term = 0; term < COVERAGE; term++) {
-            log_odds += share->weights[term] * terms[term];
-        }
-        const bool alone = study->operons[study->operon_of[gene]].gene_count == 1;
-        share->gene_odds[gene] = alone ? 0 : expf(-log_odds);
+        fill_gene_terms(share, gene, false, false, terms);
+        const float log_odds = cblas_sdot(COVERAGE, share->weights, 1, terms, 1);
+        share->gene_odds[gene] = is_alone(study, gene) ? 0 : expf(-log_odds);
     }
 }
 
@@ -106,9 +130,10 @@ int trnd_share_fit(trnd_share_t *share, const trnd_features_t *features,
 {
     *share = (trnd_share_t){
         .features = features,
-        .covered = TRND_NEW(arena, float, features->network.link_count),
+        .network = network,
         .covered_sums = TRND_NEW(arena, float, network->regulator_count),
         .operons = TRND_NEW(arena, float, network->regulator_count),
+        .regulators = TRND_NEW(arena, float, network->target_count),
         .gene_odds = TRND_NEW(arena, float, network->target_count),
     };
     int ret = trnd_arena_check(arena, error);
@@ -116,13 +141,15 @@ int trnd_share_fit(trnd_share_t *share, const trnd_features_t *features,
         return ret;
     }
     memcpy(share->weights, PRESETS, sizeof(PRESETS));
+    for (size_t i = 0; i < network->link_count; i++) {
+        share->regulators[network->links[i].target] += 1;
+    }
 
     trnd_arena_t scratch = {0};
-    trnd_examples_t examples =
-        trnd_examples_new(&scratch, measure_coverage(share, network), TRND_SHARE_TERMS);
+    trnd_examples_t examples = trnd_examples_new(&scratch, sum_coverage(share), TRND_SHARE_TERMS);
     ret = trnd_arena_check(&scratch, error);
     if (ret == TRND_OK) {
-        fill_examples(share, network, &examples);
+        fill_examples(share, &examples);
         ret = trnd_logistic_fit(&examples, STIFFNESS, share->weights, error);
     }
     if (ret == TRND_OK) {
