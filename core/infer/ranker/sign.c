@@ -9,7 +9,7 @@ static const float PER_KERNEL_Z = 0.3F;
 static const float HABIT = 1; /* of a regulator that only ever activates */
 
 /* Most regulators repress their own gene, above all where it is alone in its operon, and yet that
- * gene rises with their activity. Those that share its promoter with a target mostly activate it.
+ * gene rises with their activity. A target that faces that gene is mostly activated.
  */
 static const float OWN_OPERON = -1;
 static const float OWN_GENE_ALONE = -2.7F;
