@@ -124,6 +124,39 @@ static trnd_study_inputs_t study_inputs(const job_t *job)
     return inputs;
 }
 
+static int check_samples(job_t *job)
+{
+    const size_t samples = job->study.sample_count;
+    const size_t fewest = job->kind->fewest_samples;
+    if (samples < fewest) {
+        return TRND_FAIL_FIELD(&job->context.error, "expression",
+                               "%s takes at least %zu samples, and there are %zu; `activity` can "
+                               "compare two conditions with fewer",
+                               job->kind->name, fewest, samples);
+    }
+    if (2 * samples < 5 * fewest) {
+        trnd_report_warning(&job->report,
+                            "With only %zu samples the power is low: many genes look alike by "
+                            "chance, and most true links will be missed.",
+                            samples);
+    }
+    return TRND_OK;
+}
+
+/* A reason to doubt an input is a reason to doubt the result. */
+static void inherit_warnings(job_t *job)
+{
+    for (const job_input_t *input = job->inputs; input < job->inputs + job->input_count; input++) {
+        const trnd_table_t *facts = &input->parsed.report.facts;
+        for (size_t row = 0; row < facts->row_count; row++) {
+            if (g_str_equal(trnd_table_text(facts, row, TRND_REPORT_KEY), "warnings")) {
+                trnd_report_warning(&job->report, "%s: %s", input->name,
+                                    trnd_table_text(facts, row, TRND_REPORT_TEXT));
+            }
+        }
+    }
+}
+
 size_t job_memory(const job_t *job)
 {
     size_t bytes = PROGRAM_BYTES + (job->kind->memory != NULL ? job->kind->memory(job) : 0);
@@ -141,10 +174,14 @@ int job_check(job_t *job, size_t memory_limit)
 {
     trnd_error_t *error = &job->context.error;
     trnd_context_stage(&job->context, "matching");
+    inherit_warnings(job);
     int ret = check_input_kinds(job);
     if (ret == TRND_OK) {
         const trnd_study_inputs_t inputs = study_inputs(job);
         ret = trnd_study_match(&job->study, &inputs, &job->report, error);
+    }
+    if (ret == TRND_OK) {
+        ret = check_samples(job);
     }
     if (ret == TRND_OK && job->kind->check != NULL) {
         ret = job->kind->check(job);

@@ -53,6 +53,7 @@ typedef struct {
     const char *help;
     unsigned needs;        /* parts of a study that must be given */
     unsigned takes;        /* parts that may be */
+    size_t fewest_samples; /* below which it is refused, and near which it warns */
     const param_t *params; /* its own, ending with one that has no name */
 
     /* Refuses a job that cannot work, before it is queued. The study is matched but not loaded, and

@@ -56,6 +56,12 @@ def test_the_summary_says_what_was_run_on_what(tiny, run):
     assert summary["seconds"].keys() >= {"reading", "matching", "writing", "total"}
 
 
+def test_a_doubt_about_an_input_is_a_warning_of_the_result(tiny, run):
+    tiny.expression["copy"] = tiny.expression["s01"]
+    (warning,) = run("reconstruct", **tiny.write(), method="E-C-C").summary["warnings"]
+    assert warning.startswith("expression.tsv: ") and "copy" in warning
+
+
 def test_a_result_never_replaces_an_input(tiny, tmp_path):
     files = tiny.write()
     files["network"] = files["network"].rename(tmp_path / "links.tsv")

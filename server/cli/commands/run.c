@@ -119,17 +119,13 @@ static int write_result(run_t *run, trnd_error_t *error)
     return ret == TRND_OK ? output_finish(&run->output, error) : ret;
 }
 
-/* Prints the warnings and notes of a job or of one of its inputs. */
-static void print_remarks(const json_t *report, const char *source)
+static void print_sentences(const json_t *sentences, const char *label, const char *source)
 {
-    static const char *const lists[][2] = {{"notes", "note"}, {"warnings", "warning"}};
-    for (size_t list = 0; list < G_N_ELEMENTS(lists); list++) {
-        size_t i;
-        const json_t *sentence;
-        json_array_foreach (json_object_get(report, lists[list][0]), i, sentence) {
-            fprintf(stderr, "%s: %s%s%s\n", lists[list][1], source, source[0] != '\0' ? ": " : "",
-                    json_string_value(sentence));
-        }
+    size_t i;
+    const json_t *sentence;
+    json_array_foreach (sentences, i, sentence) {
+        fprintf(stderr, "%s: %s%s%s\n", label, source, source[0] != '\0' ? ": " : "",
+                json_string_value(sentence));
     }
 }
 
@@ -137,9 +133,11 @@ static void print_result(const job_t *job, const json_t *summary, const char *fo
 {
     for (const job_input_t *input = job->inputs; input < job->inputs + job->input_count; input++) {
         const json_t *about = json_object_get(json_object_get(summary, "inputs"), input->param);
-        print_remarks(json_object_get(about, "report"), input->name);
+        print_sentences(json_object_get(json_object_get(about, "report"), "notes"), "note",
+                        input->name);
     }
-    print_remarks(summary, "");
+    print_sentences(json_object_get(summary, "notes"), "note", "");
+    print_sentences(json_object_get(summary, "warnings"), "warning", "");
     for (const job_table_t *each = job->tables; each < job->tables + job->table_count; each++) {
         printf("%s/%s.tsv: %zu row%s\n", folder, each->name, each->table.row_count,
                each->table.row_count == 1 ? "" : "s");

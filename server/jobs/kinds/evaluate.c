@@ -1,8 +1,8 @@
 #include <math.h>
 
+#include "core/infer/ranker.h"
 #include "server/jobs/job.h"
 #include "server/jobs/tables/evaluation.h"
-#include "server/jobs/tables/sample_size.h"
 
 enum {
     MOST_SHARES = 20,
@@ -164,10 +164,6 @@ static int check_truth(job_t *job)
 
 static int check(job_t *job)
 {
-    const int ret = sample_size_check(job);
-    if (ret != TRND_OK) {
-        return ret;
-    }
     return job_input(job, "truth") != NULL ? check_truth(job) : check_shares(job);
 }
 
@@ -298,6 +294,7 @@ const job_kind_t job_kind_evaluate = {
             "finds it again, beside baselines that use no expression. It needs at least 8 samples.",
     .needs = JOB_EXPRESSION | JOB_NETWORK,
     .takes = JOB_OPERONS | JOB_GENES | JOB_GENOME,
+    .fewest_samples = MAX((int)TRND_GTR_FEWEST_SAMPLES, (int)TRND_RANKER_FEWEST_SAMPLES),
     .params = params,
     .check = check,
     .memory = memory,

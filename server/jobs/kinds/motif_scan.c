@@ -194,12 +194,8 @@ static int run(job_t *job)
 
 static int check(job_t *job)
 {
-    int ret = motif_check_samples(job);
-    if (ret != TRND_OK) {
-        return ret;
-    }
     request_t request;
-    ret = request_init(&request, job, &job->context.error);
+    int ret = request_init(&request, job, &job->context.error);
     if (ret == TRND_OK) {
         ret = trnd_scan_check(&job->study, &request.options, &job->context.error);
     }
@@ -227,6 +223,7 @@ const job_kind_t job_kind_motif_scan = {
             "ranks the motifs and the links that it accepts.",
     .needs = JOB_EXPRESSION | JOB_NETWORK,
     .takes = JOB_OPERONS | JOB_GENES,
+    .fewest_samples = TRND_MOTIF_FEWEST_SAMPLES,
     .params = params,
     .check = check,
     .memory = memory,

@@ -281,8 +281,7 @@ static int run(job_t *job)
 static int check(job_t *job)
 {
     const trnd_lesson_options_t options = options_of(job);
-    const int ret = motif_check_samples(job);
-    return ret == TRND_OK ? trnd_lesson_check(&job->study, &options, &job->context) : ret;
+    return trnd_lesson_check(&job->study, &options, &job->context);
 }
 
 static size_t memory(const job_t *job)
@@ -298,6 +297,7 @@ const job_kind_t job_kind_motif_train = {
             "by cross-validation, and keeps it as a model for motif-scan.",
     .needs = JOB_EXPRESSION | JOB_NETWORK,
     .takes = JOB_OPERONS | JOB_GENES,
+    .fewest_samples = TRND_MOTIF_FEWEST_SAMPLES,
     .params = params,
     .check = check,
     .memory = memory,

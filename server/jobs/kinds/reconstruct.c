@@ -1,8 +1,8 @@
+#include "core/infer/ranker.h"
 #include "server/jobs/job.h"
 #include "server/jobs/tables/gtrnetwork.h"
 #include "server/jobs/tables/learned.h"
 #include "server/jobs/tables/question.h"
-#include "server/jobs/tables/sample_size.h"
 
 static const char *const methods[] = {"learned", TRND_GTR_METHOD_NAMES, NULL};
 
@@ -58,15 +58,12 @@ static int check(job_t *job)
 {
     const trnd_study_t *study = &job->study;
     trnd_error_t *error = &job->context.error;
-    int ret = sample_size_check(job);
-    if (ret != TRND_OK) {
-        return ret;
-    }
     if (study->regulator_count * study->gene_count > UINT32_MAX) {
         return TRND_FAIL(error, TRND_ERR_LIMIT,
                          "%zu regulators by %zu genes is past the limit of %u pairs",
                          study->regulator_count, study->gene_count, UINT32_MAX);
     }
+    int ret = TRND_OK;
     if (!is_learned(job) && variant(job).activity == TRND_GTR_OWN_EXPRESSION) {
         ret = check_own_genes(job);
     } else if (study->inputs.network == NULL) {
@@ -96,6 +93,7 @@ const job_kind_t job_kind_reconstruct = {
             "8 samples, and does best with a hundred or more.",
     .needs = JOB_EXPRESSION,
     .takes = JOB_NETWORK | JOB_OPERONS | JOB_GENES | JOB_GENOME,
+    .fewest_samples = MAX((int)TRND_GTR_FEWEST_SAMPLES, (int)TRND_RANKER_FEWEST_SAMPLES),
     .params = params,
     .check = check,
     .memory = memory,

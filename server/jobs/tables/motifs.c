@@ -41,23 +41,6 @@ void motif_report_graph(job_t *job, const trnd_graph_t *graph)
     }
 }
 
-int motif_check_samples(job_t *job)
-{
-    const size_t samples = job->study.sample_count;
-    if (samples < TRND_MOTIF_FEWEST_SAMPLES) {
-        return TRND_FAIL_FIELD(&job->context.error, "expression",
-                               "%s needs at least %d samples, and the expression has %zu",
-                               job->kind->name, TRND_MOTIF_FEWEST_SAMPLES, samples);
-    }
-    if (samples < 2 * TRND_MOTIF_FEWEST_SAMPLES) {
-        trnd_report_warning(&job->report,
-                            "With only %zu samples, many profiles are alike by chance: the "
-                            "classifier has little power.",
-                            samples);
-    }
-    return TRND_OK;
-}
-
 void motif_warn_of_chance(job_t *job, const trnd_model_t *model)
 {
     const trnd_estimate_t auroc = model->performance[TRND_AUROC];

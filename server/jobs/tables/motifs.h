@@ -15,9 +15,6 @@ const char *motif_operon_name(const trnd_study_t *study, uint32_t operon);
 /* Reports the graph's size, and the regulators that have no operon in it. */
 void motif_report_graph(job_t *job, const trnd_graph_t *graph);
 
-/* Refuses expression with too few samples for a motif's features, and warns near that. */
-TRND_MUST_USE int motif_check_samples(job_t *job);
-
 /* Warns if the model was not clearly better than chance. */
 void motif_warn_of_chance(job_t *job, const trnd_model_t *model);
 
