@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from harness import TRND, Bench, Cost, command_cost, function_seconds, options
+from harness import Bench, Cost, command_cost, function_seconds
 from peers import nca
 from sklearn.cross_decomposition import PLSRegression
 
@@ -97,14 +97,6 @@ def beside_numpy(bench: Bench, files: dict[str, Path]) -> None:
         bench.compare(work, cost.stage("activities"), name, theirs, floor=2)
 
 
-def on_two_threads(bench: Bench, work: str, files: dict[str, Path], method: str) -> None:
-    two = reconstruct(bench, files, method, threads=2)
-    words = [TRND, "run", "reconstruct", *options(method=method, threads=1, **files), "--out"]
-    both = ["sh", "-c", 'out=$1; shift; "$@" "$out/a" & "$@" "$out/b" && wait $!', "sh"]
-    apart = command_cost([*both, bench.folder, *words]).seconds / 2
-    bench.compare(f"{work}, two threads", two.seconds, "each of two runs at once", apart, floor=0.8)
-
-
 def sparse_counts(bench: Bench, files: dict[str, Path]) -> dict[str, Path]:
     expression = table(files["expression"], index_col=0)
     means = 2 ** expression.sub(expression.mean(axis=1), axis=0) / 3
@@ -136,7 +128,7 @@ def other_shapes(bench: Bench, files: dict[str, Path], costs: dict[str, Cost]) -
     ]:
         for method in ("E-A-C", "P-A-C", "S-A-C"):
             beside_usual(work, shape, method, 15)
-        on_two_threads(bench, f"E-A-C, {work}", shape, "E-A-C")
+        bench.on_two_threads(f"E-A-C, {work}", "reconstruct", method="E-A-C", **shape)
     beside_usual("100 genes by 23 samples", bench.organism(100, 23, 16), "E-A-C", 1)
     beside_usual("sparse counts", sparse_counts(bench, files), "E-A-C", 2)
     beside_usual("1,500 regulators", bench.organism(4500, 466, 1500), "E-A-C", 15)
@@ -155,7 +147,7 @@ def measure(bench: Bench) -> None:
     usual = costs["E-A-C"]
     beside_aracne(bench, files, usual)
     bench.compare("E-A-C, megabytes", usual.megabytes, "the limit", 200, most=1)
-    on_two_threads(bench, "E-A-C", files, "E-A-C")
+    bench.on_two_threads("E-A-C", "reconstruct", method="E-A-C", **files)
     slowest = max(costs, key=lambda method: costs[method].cpu_seconds)
     work = f"the slowest variant, {slowest}"
     bench.compare(work, costs[slowest].cpu_seconds, "E-A-C", usual.cpu_seconds, most=2)

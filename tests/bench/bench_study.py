@@ -26,8 +26,7 @@ def measure_study(bench: Bench) -> None:
     study = bench.run("evaluate", **files, methods="gtrnetwork")
     work = "evaluate, 16 variants x 4 shares x 5 repeats"
     bench.compare(work, study.seconds, "one E-A-C run", single.seconds, None, 120, study.megabytes)
-    both = bench.run("evaluate", **files, methods="gtrnetwork", threads=2)
-    bench.compare(f"{work}, 2 threads", both.seconds, "1 thread", study.seconds, floor=1.6)
+    bench.on_two_threads(work, "evaluate", **files, methods="gtrnetwork")
 
 
 def contrast_cost(bench: Bench, **shape: int) -> Cost:

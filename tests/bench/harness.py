@@ -16,7 +16,7 @@ from program import DATA, TRND, options  # noqa: E402
 
 __all__ = ["Bench", "Cost", "DATA", "TRND", "command_cost", "function_seconds", "options"]
 
-REPEATS = 3
+REPEATS = 5
 LONG_ENOUGH = 2.0  # seconds after which one measurement is steady enough
 
 
@@ -65,12 +65,14 @@ class Bench:
         self.missed = 0
 
     def organism(
-        self, genes: int = 4279, samples: int = 466, regulators: int = 160
+        self, genes: int = 4279, samples: int = 466, regulators: int = 160, density: int = 1
     ) -> dict[str, Any]:
         """A simulated organism's expression, network and operons, as parameters of a job."""
-        out = self.folder / f"organism-{genes}-{samples}-{regulators}"
+        out = self.folder / f"organism-{genes}-{samples}-{regulators}-{density}"
         if not out.exists():
-            sizes = options(out=out, genes=genes, samples=samples, regulators=regulators)
+            sizes = options(
+                out=out, genes=genes, samples=samples, regulators=regulators, density=density
+            )
             subprocess.run([TRND, "simulate", *sizes], check=True, stdout=subprocess.DEVNULL)
         return {name: out / f"{name}.tsv" for name in ("expression", "network", "operons")}
 
@@ -82,6 +84,14 @@ class Bench:
         cost = command_cost(["env", level, TRND, "run", kind, *words])
         cost.summary = json.loads((out / "summary.json").read_text())
         return cost
+
+    def on_two_threads(self, work: str, kind: str, **params: Any) -> None:
+        """Two threads must have 80% of the throughput of two one-thread runs at once."""
+        two = self.run(kind, "", **params, threads=2)
+        words = [TRND, "run", kind, *options(**params, threads=1), "--out"]
+        both = ["sh", "-c", 'out=$1; shift; "$@" "$out/a" & "$@" "$out/b" && wait $!', "sh"]
+        apart = command_cost([*both, self.folder, *words]).seconds / 2
+        self.compare(f"{work}, two threads", two.seconds, "each of two runs at once", apart, 0.8)
 
     def compare(
         self,
