@@ -52,6 +52,13 @@ def is_running(pid: int) -> bool:
         return False
 
 
+def slow_job(folder: Path) -> dict[str, Any]:
+    """The parameters of a `motifs` job that takes many seconds, in proportion to its rounds."""
+    network = folder / "tangle.tsv"
+    network.write_text("".join(f"tf{i % 199}\tgene{i * i % 997}\n" for i in range(3000)))
+    return dict(network=network, random_networks=100_000, size=10, threads=1)
+
+
 @dataclass
 class Reply:
     status: int

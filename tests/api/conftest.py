@@ -8,7 +8,7 @@ import jsonschema
 import pytest
 
 import program
-from daemon import Daemon
+from daemon import Daemon, slow_job
 
 DESCRIPTION = json.loads((program.ROOT / "schema/openapi.json").read_text())
 RESOLVER = jsonschema.RefResolver("", DESCRIPTION)
@@ -65,6 +65,5 @@ def files(tiny):
 
 
 @pytest.fixture
-def endless(organism):
-    """The parameters of a `motifs` job that no test waits for."""
-    return dict(network=organism / "truth.tsv", random_networks=100_000, threads=1)
+def endless(tmp_path):
+    return slow_job(tmp_path)

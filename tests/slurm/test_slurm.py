@@ -1,3 +1,4 @@
+import contextlib
 import os
 import signal
 import subprocess
@@ -5,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from daemon import Daemon, until
+from daemon import Daemon, slow_job, until
 
 
 @pytest.fixture
@@ -23,21 +24,26 @@ def daemon(cluster, tmp_path, shared):
 
 
 @pytest.fixture
-def slow(organism):
-    return dict(network=organism / "truth.tsv", random_networks=100_000, threads=1)
+def slow(tmp_path):
+    return slow_job(tmp_path)
 
 
-def running(daemon, job, shared):
-    """Waits until a node reports progress, and returns the process that does the work."""
-    until(lambda: (daemon.api.get(f"/jobs/{job}")["progress"] or {}).get("done"))
+def running(daemon, job):
+    """Waits until the job's progress has come back from a node."""
+    early = (None, "starting", "waiting for Slurm")
+    until(lambda: (daemon.api.get(f"/jobs/{job}")["progress"] or {}).get("stage") not in early)
+
+
+def working_process(job, shared):
+    """The process that has begun on the job, if one has."""
     for process in Path("/proc").glob("[0-9]*"):
-        try:
-            is_task = b"job-task" in (process / "cmdline").read_bytes()
-            if is_task and (process / "cwd").resolve() in shared.glob(f"*/{job}"):
-                return int(process.name)
-        except OSError:
-            continue
-    raise AssertionError("no process is running the job")
+        with contextlib.suppress(OSError):
+            folder = (process / "cwd").resolve()
+            if folder.name == str(job) and shared in folder.parents:
+                is_task = b"job-task" in (process / "cmdline").read_bytes()
+                if is_task and (folder / "progress").read_text():
+                    return int(process.name)
+    return None
 
 
 def tables_of(api, job):
@@ -67,7 +73,7 @@ def test_cores_and_memory_come_from_the_estimate_and_cancelling_works(
     request = {"kind": "motifs", "params": daemon.api.stored(**slow)}
     estimate = daemon.api.post("/jobs/check", request)["memory"] >> 20
     job = daemon.api.post("/jobs", request)["id"]
-    running(daemon, job, shared)
+    running(daemon, job)
     cores, memory = cluster.jobs("%C %m")[-1].split()
     assert cores == "1" and estimate < int(memory.rstrip("M")) < 2 * estimate + 300
     assert not list(shared.glob("**/trnd.db"))
@@ -81,12 +87,12 @@ def test_a_restart_picks_up_a_job_and_does_not_submit_it_again(
     cluster, daemon, shared, slow, ends_meanwhile
 ):
     before = len(cluster.jobs())
-    job = daemon.api.submit("motifs", **{**slow, "random_networks": 10_000})
-    task = running(daemon, job, shared)
+    job = daemon.api.submit("motifs", **{**slow, "random_networks": 3000})
+    task = until(lambda: working_process(job, shared))
     os.kill(task, signal.SIGSTOP)
     daemon.stop()
     daemon.start()
-    running(daemon, job, shared)
+    running(daemon, job)
     daemon.kill()
     os.kill(task, signal.SIGCONT)
     if ends_meanwhile:
@@ -98,18 +104,18 @@ def test_a_restart_picks_up_a_job_and_does_not_submit_it_again(
     assert len(cluster.jobs()) - before == 1
 
 
-def test_a_job_cancelled_just_before_a_kill_is_still_ended(cluster, daemon, shared, slow):
+def test_a_job_cancelled_just_before_a_kill_is_still_ended(cluster, daemon, slow):
     job = daemon.api.submit("motifs", **slow)
-    running(daemon, job, shared)
+    running(daemon, job)
     daemon.kill()
     daemon.sql("UPDATE jobs SET state = 'cancelled', finished = started")
     daemon.start()
     until(lambda: cluster.jobs()[-1] == "CANCELLED")
 
 
-def test_failures_name_their_cause(cluster, daemon, shared, slow):
+def test_failures_name_their_cause(cluster, daemon, slow):
     job = daemon.api.submit("motifs", **slow)
-    running(daemon, job, shared)
+    running(daemon, job)
     subprocess.run(["scancel", cluster.jobs("%i")[-1]], check=True)
     assert "CANCELLED" in daemon.api.wait(job, "failed")["error"]["detail"]
 

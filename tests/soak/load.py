@@ -4,7 +4,7 @@ import signal
 import time
 from pathlib import Path
 
-from daemon import API, Client, Daemon, until
+from daemon import API, Client, Daemon, slow_job, until
 
 CONNECTIONS = 500
 MOST_GROWTH = 4  # MiB, over the last three quarters of the requests
@@ -72,8 +72,7 @@ def soak(folder: Path, requests: int, judge_latency: bool) -> None:
         network = api.upload("networks", folder / "truth.tsv")["id"]
         flat_memory(daemon, api.run("motifs", network=network)["id"], requests)
 
-        links = "".join(f"tf{i % 199}\tgene{i * i % 4999}\n" for i in range(20_000))
-        slow = dict(network=api.post("/networks", links.encode())["id"], random_networks=100_000)
+        slow = api.stored(**slow_job(folder))
         jobs = [api.submit("motifs", **slow) for _ in range(2)]
         until(lambda: len(daemon.children()) == 2)
         slowdown = status_beside_work(daemon, jobs[0], 25 if judge_latency else 3)
