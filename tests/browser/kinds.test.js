@@ -138,7 +138,8 @@ await test("activity, at a phone's width", async () => {
   await user.field("Control").getByLabel("control").check();
   await user.audit();
   const rows = await run();
-  const [{ regulator, targets }] = await rows("contrast");
+  const [{ regulator }] = await rows("contrast");
+  const targets = (await rows(`targets?regulator=${regulator}`)).length;
   await user.follow(regulator, user.card("changed most"));
   assert.equal(await drawn("moved most", "rect > title").count(), Math.min(targets, 30));
   await user.audit();
@@ -148,7 +149,7 @@ await test("activity, at a phone's width", async () => {
 
 await test("evaluate, after an error beside its field", async () => {
   await ask("Which method works best");
-  await user.field("Hide").fill("0.3, 7");
+  await user.field("Hide").fill("0.3, 170");
   await page.locator(".field", { hasText: "Hide" }).locator(".error:visible").waitFor();
   assert.equal(await user.field("Hide").getAttribute("aria-invalid"), "true");
   await user.field("Hide").fill("0.3, 0.5");
