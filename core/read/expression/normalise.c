@@ -4,135 +4,222 @@
 
 #include <float.h>
 #include <math.h>
+#include <string.h>
 
-#include "core/base/order.h"
+#include "core/base/cpu.h"
 
-/* A double this far from 1 can still be multiplied by any float. */
-static const double SAFE_PRODUCT = 1e250;
+/* Logarithms are summed in these units, as integers, so that their order cannot matter. */
+static const float LOG_UNIT = 0x1p-23F;
 
 enum {
     FEWEST_REFERENCES = 10, /* genes, and percent of the genes */
     SAMPLE_BLOCK = 16,      /* a cache line of floats */
     GENE_BLOCK = 256,
+    FRACTION_BITS = FLT_MANT_DIG - 1,
 };
 
-/* Sets each gene's geometric mean, or 0 if it has a zero; returns how many have one. */
-static size_t find_references(const trnd_matrix_t *values, float *references)
-{
-    size_t count = 0;
-    for (size_t gene = 0; gene < values->rows; gene++) {
-        const float *row = trnd_matrix_row(values, gene);
-        double logs = 0;
-        double product = 1; /* of the values since the last logarithm, which is slow */
-        size_t present = 0;
-        for (size_t sample = 0; sample < values->columns && isfinite(logs); sample++) {
-            if (!isnan(row[sample])) {
-                product *= row[sample] > 0 ? row[sample] : 0;
-                present++;
-            }
-            if (product > SAFE_PRODUCT || product < 1 / SAFE_PRODUCT) {
-                logs += log2(product);
-                product = 1;
-            }
-        }
-        references[gene] = (float)exp2((logs + log2(product)) / (double)present);
-        count += references[gene] > 0;
-    }
-    return count;
-}
+/* Positive floats sort as their bits do, and NAN comes after them. */
+typedef union {
+    float value;
+    int32_t bits;
+} number_t;
+
+typedef enum {
+    FIND_REFERENCES,
+    FIND_MEDIANS,
+    TAKE_LOGS,
+} step_t;
 
 /* What the threads share. */
 typedef struct {
     trnd_matrix_t *values;
     float offset;
     float *references; /* by gene */
-    double *depths;    /* by sample */
-    /* For each worker: SAMPLE_BLOCK rows of ratios, and room to sort one. */
-    trnd_matrix_t ratios;
-    uint64_t *scratch;
-    uint32_t *order;
+    float *depths;     /* by sample */
+    int32_t *ratios;   /* for each worker and gene, the bits of SAMPLE_BLOCK ratios */
+    step_t step;
 } job_t;
 
-static double median(const job_t *job, size_t worker, const float *ratios, size_t count)
+/* Unlike log2f it is vectorised, with the same bits on any processor. It sums the series of artanh
+ * for a fraction within a factor of the root of 2 from 1. A value is first made positive and
+ * finite.
+ */
+TRND_INLINE float plain_log2(float value)
 {
-    uint32_t *order = job->order + worker * job->values->rows;
-    trnd_order_rising(ratios, count, job->scratch + 2 * worker * job->values->rows, order);
-    return count > 0 ? (ratios[order[(count - 1) / 2]] + ratios[order[count / 2]]) / 2 : 1;
+    int32_t bits = (number_t){value}.bits;
+    bits = MAX(bits, (number_t){FLT_MIN}.bits);
+    bits = MIN(bits, (number_t){FLT_MAX}.bits);
+    const int32_t exponent = (bits - (number_t){(float)M_SQRT1_2}.bits) >> FRACTION_BITS;
+    const float fraction = (number_t){.bits = bits - exponent * (1 << FRACTION_BITS)}.value;
+    const float x = (fraction - 1) / (fraction + 1);
+    const float square = x * x;
+    const float tail = square * (1.0F / 3 + square * (1.0F / 5 + square * (1.0F / 7 + square / 9)));
+    return (float)exponent + (float)(2 * M_LOG2E) * (x + x * tail);
 }
 
-static int depths_by_median(void *shared, size_t first, size_t end, size_t worker,
-                            trnd_context_t *context)
+/* A gene's geometric mean, or 0 if it has a zero. */
+TRND_INLINE float find_reference(const float *row, size_t samples)
 {
-    (void)context;
-    const job_t *job = shared;
-    const trnd_matrix_t ratios = trnd_matrix_rows(&job->ratios, worker * SAMPLE_BLOCK, end - first);
-    size_t counts[SAMPLE_BLOCK] = {0};
+    int64_t logs = 0;
+    int32_t present = 0;
+    int32_t positive = 0;
+    for (size_t sample = 0; sample < samples; sample++) {
+        const int32_t counts = row[sample] > 0;
+        logs += (int32_t)(plain_log2(row[sample]) / LOG_UNIT) * counts;
+        positive += counts;
+        present += isnan(row[sample]) ? 0 : 1;
+    }
+    return positive == present ? (float)exp2((double)logs * LOG_UNIT / present) : 0;
+}
+
+/* Finds the two middle ratios of each sample of a block, a bit at a time from the top. Counting is
+ * vectorised over the samples, which makes it several times faster than a selection by swaps. */
+TRND_INLINE void find_middles(const int32_t *ratios, size_t genes, const int32_t *counts,
+                              int32_t *lower, int32_t *upper)
+{
+    for (int32_t bit = 1 << 30; bit > 0; bit /= 2) {
+        int32_t below_lower[SAMPLE_BLOCK] = {0};
+        int32_t below_upper[SAMPLE_BLOCK] = {0};
+        for (size_t gene = 0; gene < genes; gene++) {
+#pragma omp simd
+            for (size_t i = 0; i < SAMPLE_BLOCK; i++) {
+                below_lower[i] += ratios[gene * SAMPLE_BLOCK + i] < (lower[i] | bit);
+                below_upper[i] += ratios[gene * SAMPLE_BLOCK + i] < (upper[i] | bit);
+            }
+        }
+        for (size_t i = 0; i < SAMPLE_BLOCK; i++) {
+            lower[i] |= below_lower[i] <= (counts[i] - 1) / 2 ? bit : 0;
+            upper[i] |= below_upper[i] <= counts[i] / 2 ? bit : 0;
+        }
+    }
+}
+
+TRND_INLINE void depths_by_median(const job_t *job, size_t first, size_t samples, size_t worker)
+{
+    int32_t *ratios = job->ratios + worker * job->values->rows * SAMPLE_BLOCK;
+    int32_t counts[SAMPLE_BLOCK] = {0};
+    size_t genes = 0;
     for (size_t gene = 0; gene < job->values->rows; gene++) {
         const float *row = trnd_matrix_row(job->values, gene) + first;
         const float reference = job->references[gene];
-        for (size_t i = 0; reference > 0 && i < ratios.rows; i++) {
-            trnd_matrix_row(&ratios, i)[counts[i]] = row[i] / reference;
+        for (size_t i = 0; reference > 0 && i < samples; i++) {
+            ratios[genes * SAMPLE_BLOCK + i] = (number_t){fabsf(row[i] / reference)}.bits;
             counts[i] += isnan(row[i]) ? 0 : 1;
         }
+        genes += reference > 0;
     }
-    for (size_t i = 0; i < ratios.rows; i++) {
-        job->depths[first + i] = median(job, worker, trnd_matrix_row(&ratios, i), counts[i]);
+    int32_t lower[SAMPLE_BLOCK] = {0};
+    int32_t upper[SAMPLE_BLOCK] = {0};
+    find_middles(ratios, genes, counts, lower, upper);
+    for (size_t i = 0; i < samples; i++) {
+        job->depths[first + i] =
+            ((number_t){.bits = lower[i]}.value + (number_t){.bits = upper[i]}.value) / 2;
     }
-    return TRND_OK;
 }
 
 /* For sparse counts: a sample's total, over that of the means of the genes that it has. */
-static void depths_by_total(const trnd_matrix_t *values, double *expected, double *depths)
+static void depths_by_total(const trnd_matrix_t *values, double *totals, double *expected,
+                            float *depths)
 {
     for (size_t gene = 0; gene < values->rows; gene++) {
         const float *row = trnd_matrix_row(values, gene);
-        double sum = 0;
-        size_t present = 0;
+        float sum = 0;
+        int32_t present = 0;
+#pragma omp simd reduction(+ : sum, present)
         for (size_t sample = 0; sample < values->columns; sample++) {
-            sum += row[sample] > 0 ? row[sample] : 0;
+            const float count = row[sample] > 0 ? row[sample] : 0;
+            totals[sample] += count;
+            sum += count;
             present += isnan(row[sample]) ? 0 : 1;
         }
-        const double mean = sum / (double)present;
+        const float mean = sum / (float)present;
         for (size_t sample = 0; sample < values->columns; sample++) {
-            depths[sample] += row[sample] > 0 ? row[sample] : 0;
             expected[sample] += isnan(row[sample]) ? 0 : mean;
         }
     }
     for (size_t sample = 0; sample < values->columns; sample++) {
-        depths[sample] /= expected[sample];
+        depths[sample] = (float)(totals[sample] / expected[sample]);
     }
 }
 
-static int take_logs(void *shared, size_t first, size_t end, size_t worker, trnd_context_t *context)
+TRND_INLINE void take_logs(float *row, const float *depths, size_t samples, float offset)
 {
-    (void)worker;
-    (void)context;
-    const job_t *job = shared;
+    for (size_t sample = 0; sample < samples; sample++) {
+        /* Arithmetic in place of branches: a negative value becomes 0, and NAN stays NAN. */
+        const float raised = row[sample] / 2 + fabsf(row[sample]) / 2;
+        row[sample] = plain_log2(raised / depths[sample] + offset) + 0 * raised;
+    }
+}
+
+/* The range is of samples for the medians, and otherwise of genes. */
+TRND_INLINE int run_step(const job_t *job, size_t first, size_t end, size_t worker)
+{
+    const trnd_matrix_t *values = job->values;
+    if (job->step == FIND_MEDIANS) {
+        depths_by_median(job, first, end - first, worker);
+        return TRND_OK;
+    }
     for (size_t gene = first; gene < end; gene++) {
-        float *row = trnd_matrix_row(job->values, gene);
-        for (size_t sample = 0; sample < job->values->columns; sample++) {
-            const float depth = job->depths[sample] > FLT_MIN ? (float)job->depths[sample] : 1;
-            const float level = (row[sample] < 0 ? 0 : row[sample]) / depth + job->offset;
-            row[sample] = log2f(CLAMP(level, FLT_MIN, FLT_MAX));
+        if (job->step == FIND_REFERENCES) {
+            job->references[gene] = find_reference(trnd_matrix_row(values, gene), values->columns);
+        } else {
+            take_logs(trnd_matrix_row(values, gene), job->depths, values->columns, job->offset);
         }
     }
     return TRND_OK;
 }
 
-static int normalise(job_t *job, double *expected, const char **method, trnd_context_t *context)
+static int run_portable(void *job, size_t first, size_t end, size_t worker, trnd_context_t *context)
 {
-    const size_t genes = job->values->rows;
-    const size_t references = find_references(job->values, job->references);
-    int ret = TRND_OK;
-    if (references >= FEWEST_REFERENCES && 100 * references >= FEWEST_REFERENCES * genes) {
+    (void)context;
+    return run_step(job, first, end, worker);
+}
+
+TRND_AVX2 static int run_avx2(void *job, size_t first, size_t end, size_t worker,
+                              trnd_context_t *context)
+{
+    (void)context;
+    return run_step(job, first, end, worker);
+}
+
+TRND_AVX512 static int run_avx512(void *job, size_t first, size_t end, size_t worker,
+                                  trnd_context_t *context)
+{
+    (void)context;
+    return run_step(job, first, end, worker);
+}
+
+static int run(job_t *job, step_t step, trnd_context_t *context)
+{
+    static trnd_range_fn *const runs[TRND_CPU_LEVELS] = {run_portable, run_avx2, run_avx512};
+    const bool by_samples = step == FIND_MEDIANS;
+    job->step = step;
+    return trnd_parallel_ranges(by_samples ? job->values->columns : job->values->rows,
+                                by_samples ? SAMPLE_BLOCK : GENE_BLOCK, runs[trnd_cpu_level()], job,
+                                context);
+}
+
+/* `sums` has room for two for each sample. */
+static int normalise(job_t *job, double *sums, const char **method, trnd_context_t *context)
+{
+    const trnd_matrix_t *values = job->values;
+    int ret = run(job, FIND_REFERENCES, context);
+    size_t references = 0;
+    for (size_t gene = 0; gene < values->rows; gene++) {
+        references += job->references[gene] > 0;
+    }
+    if (references >= FEWEST_REFERENCES && 100 * references >= FEWEST_REFERENCES * values->rows) {
         *method = "median ratio";
-        ret = trnd_parallel_ranges(job->values->columns, SAMPLE_BLOCK, depths_by_median, job,
-                                   context);
+        ret = ret == TRND_OK ? run(job, FIND_MEDIANS, context) : ret;
     } else {
         *method = "total";
-        depths_by_total(job->values, expected, job->depths);
+        depths_by_total(values, sums, sums + values->columns, job->depths);
     }
-    return ret == TRND_OK ? trnd_parallel_ranges(genes, GENE_BLOCK, take_logs, job, context) : ret;
+    /* A sample with nothing to go by is left as deep as it is. */
+    for (size_t sample = 0; sample < values->columns; sample++) {
+        job->depths[sample] = isnormal(job->depths[sample]) ? job->depths[sample] : 1;
+    }
+    return ret == TRND_OK ? run(job, TAKE_LOGS, context) : ret;
 }
 
 int trnd_normalise(trnd_scale_t scale, const trnd_reader_t *reader)
@@ -144,16 +231,14 @@ int trnd_normalise(trnd_scale_t scale, const trnd_reader_t *reader)
         .values = values,
         .offset = scale.offset,
         .references = TRND_NEW(&arena, float, values->rows),
-        .depths = TRND_NEW(&arena, double, values->columns),
-        .ratios = trnd_matrix_new(&arena, context.threads * SAMPLE_BLOCK, values->rows),
-        .scratch = TRND_NEW(&arena, uint64_t, context.threads * 2 * values->rows),
-        .order = TRND_NEW(&arena, uint32_t, context.threads * values->rows),
+        .depths = TRND_NEW(&arena, float, values->columns),
+        .ratios = TRND_NEW(&arena, int32_t, context.threads * SAMPLE_BLOCK * values->rows),
     };
-    double *expected = TRND_NEW(&arena, double, values->columns);
+    double *sums = TRND_NEW(&arena, double, 2 * values->columns);
     const char *method;
     int ret = trnd_arena_check(&arena, &context.error);
     if (ret == TRND_OK) {
-        ret = normalise(&job, expected, &method, &context);
+        ret = normalise(&job, sums, &method, &context);
     }
     if (ret == TRND_OK) {
         trnd_report_note(reader->report,

@@ -170,6 +170,17 @@ def test_sparse_counts_are_normalised_by_their_totals(read):
     same(read.values(tsv(sparse))[0], np.log2(sparse / sparse.sum() * sparse.sum().mean() + 1))
 
 
+def test_every_level_of_vector_code_normalises_alike(read, monkeypatch):
+    counts = pd.DataFrame(np.random.default_rng(2).geometric(0.001, (60, 37)), LOGS.index)
+    counts = counts.mask(counts % 11 == 0).add_prefix("s")
+    tables = []
+    for level in ("portable", "avx2", "avx512"):
+        monkeypatch.setenv("TRND_CPU", level)
+        tables.append(read.values(tsv(counts))[0])
+    same(tables[0], normalised(counts))
+    assert all(table.equals(tables[0]) for table in tables)
+
+
 def test_a_deep_sample_of_counts_comes_out_like_the_logs(read, tiny):
     counts = (2**tiny.expression).round()
     counts["s01"] *= 10
