@@ -24,24 +24,22 @@ static bool is_summary(const char *id)
                              "nnofeature nambiguous");
 }
 
-static bool has_value(const float *values, size_t count)
+/* The place of the first value that is not missing, or `count`. */
+static size_t first_present(const float *values, size_t count)
 {
-    for (size_t i = 0; i < count; i++) {
-        if (!isnan(values[i])) {
-            return true;
-        }
+    size_t first = 0;
+    while (first < count && isnan(values[first])) {
+        first++;
     }
-    return false;
+    return first;
 }
 
-static bool varies(const float *values, size_t count)
+static bool differs_from_first(const float *values, size_t count)
 {
-    float first = NAN;
-    for (size_t i = 0; i < count; i++) {
-        if (values[i] < first || values[i] > first) {
+    for (size_t i = 1; i < count; i++) {
+        if (islessgreater(values[i], values[0])) {
             return true;
         }
-        first = isnan(first) ? values[i] : first;
     }
     return false;
 }
@@ -126,13 +124,14 @@ static bool tells_anything(const trnd_grid_t *grid, size_t row, changes_t *chang
                            trnd_report_t *report)
 {
     const float *values = trnd_grid_values(grid, row);
-    if (!has_value(values, grid->column_count)) {
+    const size_t first = first_present(values, grid->column_count);
+    if (first == grid->column_count) {
         trnd_report_item(report, "empty.names", grid->rows[row].id);
         changes->empty++;
         return false;
     }
     /* A lone column is a contrast, such as log ratios: it has nothing to vary over. */
-    if (grid->column_count > 1 && !varies(values, grid->column_count)) {
+    if (grid->column_count > 1 && !differs_from_first(values + first, grid->column_count - first)) {
         trnd_report_item(report, "constant.names", grid->rows[row].id);
         changes->constant++;
         return false;
