@@ -10,10 +10,15 @@
 #include "core/read/expression/orientation.h"
 #include "core/read/expression/quality.h"
 
+enum {
+    LISTED_LINES = 10 /* of one gene */
+};
+
 typedef struct {
     size_t repeated;
     size_t constant;
     size_t empty;
+    char *first_repeat; /* with its lines */
 } changes_t;
 
 /* Totals, and what HTSeq and STAR count beside the genes. */
@@ -119,6 +124,32 @@ static void average(const trnd_grid_t *grid, size_t first, size_t end)
     }
 }
 
+static int compare_lines(const void *a, const void *b)
+{
+    const size_t left = ((const trnd_grid_row_t *)a)->line;
+    const size_t right = ((const trnd_grid_row_t *)b)->line;
+    return (left > right) - (left < right);
+}
+
+/* Tells where the rows of one gene stand in the file. */
+static void report_repeat(const trnd_grid_t *grid, size_t first, size_t end, changes_t *changes,
+                          trnd_report_t *report)
+{
+    g_autofree trnd_grid_row_t *rows = g_memdup2(grid->rows + first, (end - first) * sizeof *rows);
+    qsort(rows, end - first, sizeof *rows, compare_lines);
+    g_autoptr(GString) text = g_string_new(rows->id);
+    g_string_append(text, grid->turned ? " in columns" : " in lines");
+    for (size_t i = 0; i < MIN(end - first, LISTED_LINES); i++) {
+        g_string_append_printf(text, "%s %zu", i > 0 ? "," : "", rows[i].line);
+    }
+    g_string_append(text, end - first > LISTED_LINES ? ", ..." : "");
+    trnd_report_item(report, "repeated.names", rows->id);
+    trnd_report_item(report, "repeated.places", text->str);
+    if (changes->repeated++ == 0) {
+        changes->first_repeat = g_strdup(text->str);
+    }
+}
+
 /* Whether a gene is worth keeping. If not, it is listed. */
 static bool tells_anything(const trnd_grid_t *grid, size_t row, changes_t *changes,
                            trnd_report_t *report)
@@ -160,16 +191,19 @@ static void merge_genes(trnd_grid_t *grid, trnd_report_t *report)
         }
         if (end > first + 1) {
             average(grid, first, end);
-            trnd_report_item(report, "repeated.names", grid->rows[first].id);
-            changes.repeated++;
+            report_repeat(grid, first, end, &changes, report);
         }
         if (tells_anything(grid, first, &changes, report)) {
             grid->rows[kept++] = grid->rows[first];
         }
     }
     grid->row_count = kept;
-    report_change(report, "repeated.genes", changes.repeated,
-                  "Genes with several rows, which were averaged");
+    if (changes.repeated > 0) {
+        trnd_report_count(report, "repeated.genes", changes.repeated);
+        trnd_report_note(report, "Repeated genes, whose rows were averaged: %zu, such as %s.",
+                         changes.repeated, changes.first_repeat);
+        g_free(changes.first_repeat);
+    }
     report_change(report, "constant.genes", changes.constant,
                   "Genes set aside because they never vary");
     report_change(report, "empty.genes", changes.empty,

@@ -27,7 +27,7 @@ typedef struct {
     bool named_rows; /* if not, they have been numbered */
     bool named_columns;
     bool genes_in_rows; /* the format fixes it */
-    bool turned;        /* a column's place is then a line */
+    bool turned;        /* a column's place is then a line, and a row's line a column */
     trnd_names_t texts;
     trnd_arena_t arena;
     trnd_buffer_t row_buffer;

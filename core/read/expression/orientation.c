@@ -144,7 +144,7 @@ static int turn_grid(trnd_grid_t *grid, trnd_error_t *error)
             (trnd_grid_column_t){grid->rows[sample].id, grid->rows[sample].line};
     }
     for (size_t gene = 0; gene < matrix.columns; gene++) {
-        grid->rows[gene] = (trnd_grid_row_t){genes[gene].name, "", grid->header_line, gene};
+        grid->rows[gene] = (trnd_grid_row_t){genes[gene].name, "", genes[gene].place, gene};
     }
     const bool named_genes = grid->named_columns;
     grid->named_columns = grid->named_rows;
