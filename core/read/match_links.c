@@ -85,6 +85,7 @@ int trnd_study_match_network(const trnd_study_t *study, const trnd_input_t *inpu
 typedef struct {
     trnd_network_t network;
     trnd_names_t others;
+    size_t matched_targets;
 } listed_t;
 
 static int list_links(trnd_study_t *study, listed_t *listed, trnd_arena_t *scratch,
@@ -93,6 +94,7 @@ static int list_links(trnd_study_t *study, listed_t *listed, trnd_arena_t *scrat
     const trnd_table_t *table = &study->inputs.network->table;
     const cursor_t cursor = new_cursor(study, table, scratch);
     trnd_link_t *links = TRND_NEW(scratch, trnd_link_t, 2 * table->row_count);
+    bool *is_target = TRND_NEW(scratch, bool, study->gene_count);
     size_t count = 0;
     for (size_t row = 0; !scratch->failed && row < table->row_count; row++) {
         trnd_link_t link = link_at(&cursor, row);
@@ -102,6 +104,9 @@ static int list_links(trnd_study_t *study, listed_t *listed, trnd_arena_t *scrat
                 trnd_names_add(&study->match->ambiguous, name);
             }
             link.target = (uint32_t)study->gene_count + trnd_names_add(&listed->others, name);
+        } else if (!is_target[link.target]) {
+            is_target[link.target] = true;
+            listed->matched_targets++;
         }
         count = add_link(links, count, link, &cursor, row);
     }
@@ -210,6 +215,24 @@ static int check_overlap(const trnd_study_t *study, const listed_t *listed, trnd
                              "Give a GFF3 or a gene table that joins the two as `genes`", error);
 }
 
+static void report_unmatched(const listed_t *listed, trnd_report_t *report)
+{
+    const size_t unmatched = listed->others.count;
+    const size_t targets = listed->matched_targets + unmatched;
+    if (4 * unmatched > targets) {
+        trnd_report_warning(report,
+                            "%zu of the network's %zu targets match no measured gene; "
+                            "left_out.targets lists them. If the files name genes differently, "
+                            "give an annotation as `genes`.",
+                            unmatched, targets);
+    } else if (unmatched > 0) {
+        trnd_report_note(report,
+                         "Targets that match no measured gene: %zu of the network's %zu; "
+                         "left_out.targets lists them.",
+                         unmatched, targets);
+    }
+}
+
 static void report_links(const trnd_study_t *study, const listed_t *listed, trnd_report_t *report)
 {
     const size_t kept = study->network.link_count;
@@ -229,13 +252,7 @@ static void report_links(const trnd_study_t *study, const listed_t *listed, trnd
     trnd_report_count(report, "left_out.repeated_links",
                       study->inputs.network->table.row_count - listed->network.link_count);
     trnd_match_report_names(report, "left_out.targets", &listed->others);
-    if (unmeasured > kept) {
-        trnd_report_warning(
-            report,
-            "Only %zu of the network's %zu links lead to a measured gene. If the files "
-            "name genes differently, give an annotation as `genes`.",
-            kept, kept + unmeasured);
-    }
+    report_unmatched(listed, report);
 }
 
 int trnd_match_links(trnd_study_t *study, trnd_report_t *report, trnd_error_t *error)

@@ -22,6 +22,7 @@ def test_partial_overlap_lists_what_did_not_match_and_an_alias_table_mends_it(ti
     summary = run("reconstruct", **tiny.write()).summary
     assert summary["matched"]["links"] == 9
     assert summary["left_out"]["targets"] == list(names)
+    assert any("9 of the network's 18 targets" in warning for warning in summary["warnings"])
 
     aliases = tmp_path / "aliases.tsv"
     aliases.write_text("id\tname\n" + "".join(f"{new}\t{old}\n" for old, new in names.items()))
@@ -32,6 +33,7 @@ def test_an_unmeasured_target_is_listed_and_never_scored(tiny, run):
     tiny.links.append(("tfA", "g99", "+"))
     result = run("reconstruct", **tiny.write(), all_pairs=True)
     assert result.summary["left_out"]["targets"] == ["g99"]
+    assert any("1 of the network's 19" in note for note in result.summary["notes"])
     assert "g99" not in set(result["scores"].target)
 
 
