@@ -194,7 +194,7 @@ static int check_overlap(const trnd_study_t *study, const listed_t *listed, trnd
         return TRND_FAIL_FIELD(
             error, "expression",
             "the expression table is transposed: the network's targets are among "
-            "its columns. Read it again with `rows` set to samples");
+            "its columns. Read it again with `rows` set to samples or, if it was turned, to genes");
     }
     if (study->network.link_count > 0) {
         return TRND_OK;

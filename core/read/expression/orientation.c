@@ -9,7 +9,7 @@
 enum {
     FEWEST_TO_WARN = 5,
     MANY_GENES = 500,    /* more columns than these outweigh "gene" in the corner */
-    MANY_SAMPLES = 2000, /* more rows than these, with fewer columns, are genes */
+    JUDGED_COLUMNS = 32, /* of a table that is not wide */
 };
 
 static const double CLEAR_SHARE = 0.4; /* of the variance */
@@ -25,16 +25,18 @@ static double weighted_square(mean_t mean)
     return mean.count > 0 ? mean.sum * mean.sum / mean.count : 0;
 }
 
-/* The shares of the variance that the rows' levels and the columns' levels explain. */
-static void explain_variance(const trnd_grid_t *grid, double *by_rows, double *by_columns)
+/* The shares of the variance that the rows' levels and the columns' levels explain, in the first
+ * `width` columns. */
+static void explain_variance(const trnd_grid_t *grid, size_t width, double *by_rows,
+                             double *by_columns)
 {
-    mean_t *columns = g_new0(mean_t, grid->column_count);
+    mean_t *columns = g_new0(mean_t, width);
     mean_t all = {0};
     double squares = 0;
     *by_rows = *by_columns = 0;
     for (size_t row = 0; row < grid->row_count; row++) {
         mean_t mean = {0};
-        for (size_t column = 0; column < grid->column_count; column++) {
+        for (size_t column = 0; column < width; column++) {
             /* The root keeps a few huge counts from deciding. */
             const float value = trnd_grid_values(grid, row)[column];
             if (!isnan(value)) {
@@ -47,7 +49,7 @@ static void explain_variance(const trnd_grid_t *grid, double *by_rows, double *b
         *by_rows += weighted_square(mean);
         all = (mean_t){all.sum + mean.sum, all.count + mean.count};
     }
-    for (size_t column = 0; column < grid->column_count; column++) {
+    for (size_t column = 0; column < width; column++) {
         *by_columns += weighted_square(columns[column]);
     }
     g_free(columns);
@@ -74,35 +76,62 @@ static bool has_accession_rows(const trnd_grid_t *grid)
 
 static bool has_sample_corner(const trnd_grid_t *grid)
 {
-    return trnd_field_is(grid->corner, TRND_SAMPLE_WORDS " time* condition*");
+    return trnd_field_is(grid->corner, TRND_SAMPLE_WORDS " time* condition* cell* barcode*");
+}
+
+/* Where the values do not tell, the samples are the side that has names such as s07 and wt_rep2. */
+static int judge_by_names(const trnd_grid_t *grid, const trnd_reader_t *reader, bool *turn)
+{
+    g_autoptr(GRegex) sample =
+        g_regex_new("^(?!gene|tf)(s[0-9]{1,3}|.*rep.?[0-9]+|.*[a-z][-_ ]r?[0-9]{1,2})$",
+                    G_REGEX_CASELESS, 0, NULL);
+    size_t rows = 0;
+    size_t columns = 0;
+    for (size_t row = 0; row < grid->row_count; row++) {
+        rows += g_regex_match(sample, grid->rows[row].id, 0, NULL) ? 1 : 0;
+    }
+    for (size_t column = 0; column < grid->column_count; column++) {
+        columns += g_regex_match(sample, grid->columns[column].name, 0, NULL) ? 1 : 0;
+    }
+    *turn = rows == grid->row_count && 2 * columns < grid->column_count;
+    if (*turn || (columns == grid->column_count && 2 * rows < grid->row_count)) {
+        return TRND_OK;
+    }
+    return TRND_FAIL_FIELD(
+        reader->error, "rows",
+        "the %zu rows (such as \"%.40s\") may be genes or, if the table is "
+        "transposed, the %zu columns (such as \"%.40s\"): set `rows` to genes or "
+        "samples",
+        grid->row_count, grid->rows[0].id, grid->column_count, grid->columns[0].name);
 }
 
 static int judge_by_values(const trnd_grid_t *grid, const trnd_reader_t *reader, bool *turn)
 {
     const bool gene_corner = trnd_field_is(grid->corner, "gene* locus* probe* orf idref symbol");
-    const bool wide = grid->column_count > grid->row_count;
-    *turn = false;
-    if (!wide && (gene_corner || grid->row_count > MANY_SAMPLES)) {
+    const bool sample_corner = has_sample_corner(grid);
+    const bool tall = grid->row_count > grid->column_count;
+    if (tall && gene_corner) {
         return TRND_OK;
     }
     double by_rows;
     double by_columns;
-    explain_variance(grid, &by_rows, &by_columns);
-    const bool rows_lead = by_rows > CLEAR_SHARE && by_rows > CLEAR_LEAD * by_columns;
-    const bool columns_lead = by_columns > CLEAR_SHARE && by_columns > CLEAR_LEAD * by_rows;
-    *turn = columns_lead &&
-            (wide ? !gene_corner || grid->column_count > MANY_GENES : has_sample_corner(grid));
-    if (wide && !gene_corner && !rows_lead && !columns_lead) {
-        return TRND_FAIL_FIELD(reader->error, "rows",
-                               "the %zu rows (such as \"%.40s\") may be genes, or the %zu columns "
-                               "(such as \"%.40s\"): set `rows` to genes or samples",
-                               grid->row_count, grid->rows[0].id, grid->column_count,
-                               grid->columns[0].name);
+    explain_variance(grid, tall ? MIN(grid->column_count, JUDGED_COLUMNS) : grid->column_count,
+                     &by_rows, &by_columns);
+    if (by_rows > CLEAR_SHARE && by_rows > CLEAR_LEAD * by_columns) {
+        return TRND_OK;
     }
-    if (columns_lead && !*turn && grid->row_count >= FEWEST_TO_WARN) {
+    const bool columns_lead = by_columns > CLEAR_SHARE && by_columns > CLEAR_LEAD * by_rows;
+    if (!columns_lead && !gene_corner && grid->column_count > grid->row_count) {
+        return judge_by_names(grid, reader, turn);
+    }
+    *turn =
+        columns_lead && (tall ? sample_corner : !gene_corner || grid->column_count > MANY_GENES);
+    if (!*turn && (columns_lead || sample_corner) && grid->row_count >= FEWEST_TO_WARN) {
         trnd_report_warning(reader->report,
-                            "The columns differ in level far more than the rows do. If the rows "
-                            "are samples, set `rows` to samples.");
+                            "The table may be transposed, since %s. If the rows are samples, set "
+                            "`rows` to samples.",
+                            columns_lead ? "the columns differ in level far more than the rows do"
+                                         : "the word above its first column suggests samples");
     }
     return TRND_OK;
 }

@@ -135,9 +135,24 @@ def test_without_a_header_no_gene_is_lost(read):
 
 def test_a_wide_table_is_judged_by_its_values_or_named_as_unclear(read):
     same(read.values(tsv(LOGS[:5], index_label=""))[0], LOGS[:5])
-    centred = LOGS.sub(LOGS.mean(axis=1), axis=0)
+    centred = LOGS.sub(LOGS.mean(axis=1), axis=0).set_axis(list("abcdefgh"), axis=1)
     assert "`rows`" in read.refusal("expression", tsv(centred.T, index_label=""))
     same(read.values(tsv(centred.T, index_label=""), rows="samples")[0], centred)
+
+
+def test_names_settle_a_wide_table_of_ratios(read):
+    ratios = LOGS.sub(LOGS.mean(axis=1), axis=0).rename(columns=lambda name: f"wt_rep{name[1]}")
+    same(read.values(tsv(ratios.T, index_label=""))[0], ratios)
+    same(read.values(tsv(ratios[:5], index_label=""))[0], ratios[:5])
+
+
+def test_a_transposed_table_need_not_be_wide(read):
+    random = np.random.default_rng(3)
+    logs = pd.DataFrame(LOGS[["s0"]].values + random.normal(0, 0.4, (60, 2100)), LOGS.index)
+    logs = logs.round(3).add_prefix("c")
+    same(read.values(tsv(logs.T, index_label="sample"))[0], logs)
+    same(read.values(tsv(logs.T[:60], index_label=""))[0], logs.iloc[:, :60])
+    assert "transposed" in read.values(tsv(logs.T, index_label=""))[1]["warnings"][0]
 
 
 def normalised(values, offset=1):
