@@ -7,6 +7,10 @@ static const float LARGEST_LOG = 32;
 /* A float this large has no fraction. */
 static const float ALL_WHOLE = 0x1p23F;
 
+enum {
+    FEWEST_IN_TAIL = 10
+};
+
 /* How many values are of each sort. */
 typedef struct {
     size_t present;
@@ -17,6 +21,7 @@ typedef struct {
     size_t above_one;
     size_t near_one; /* within a factor of two */
     size_t large;
+    size_t just_large; /* by less than a factor of two */
     size_t very_negative;
 } census_t;
 
@@ -24,7 +29,8 @@ static void add_to_census(census_t *census, const float *values, size_t count)
 {
     /* Narrow sums, so that the loop is vectorised. A comparison with NAN is false. */
     uint32_t present = 0, negative = 0, zero = 0, fractional = 0;
-    uint32_t below_one = 0, above_one = 0, near_one = 0, large = 0, very_negative = 0;
+    uint32_t below_one = 0, above_one = 0, near_one = 0, large = 0, just_large = 0;
+    uint32_t very_negative = 0;
     for (size_t i = 0; i < count; i++) {
         const float value = values[i];
         const float size = fabsf(value);
@@ -36,6 +42,7 @@ static void add_to_census(census_t *census, const float *values, size_t count)
         above_one += size > 1;
         near_one += (value > 0.5F) & (value < 2);
         large += value > LARGEST_LOG;
+        just_large += (value > LARGEST_LOG) & (value < 2 * LARGEST_LOG);
         very_negative += value < -LARGEST_LOG;
     }
     *census = (census_t){
@@ -47,6 +54,7 @@ static void add_to_census(census_t *census, const float *values, size_t count)
         census->above_one + above_one,
         census->near_one + near_one,
         census->large + large,
+        census->just_large + just_large,
         census->very_negative + very_negative,
     };
 }
@@ -56,9 +64,13 @@ static double share(const census_t *census, size_t count)
     return (double)count / (double)(census->present - census->zero);
 }
 
+/* FPKM of a large genome has few large values, but they tail off smoothly, unlike codes such as 999
+ * among logarithms. */
 static bool is_large(const census_t *census)
 {
-    return share(census, census->large) > 0.01;
+    return share(census, census->large) > 0.01 ||
+           (census->just_large >= FEWEST_IN_TAIL && census->negative == 0 &&
+            share(census, census->just_large) > 0.0005);
 }
 
 /* Arrays with the background taken off have a few negative values; differences have many. */

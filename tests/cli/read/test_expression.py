@@ -211,6 +211,13 @@ def test_the_user_overrides_the_scale_and_hears_of_a_contradiction(read):
     assert "negative" in read.refusal("expression", tsv(LOGS - 9), scale="counts")
 
 
+def test_linear_values_may_be_mostly_small(read):
+    random = np.random.default_rng(4)
+    fpkm = pd.DataFrame(2 ** random.normal(0, 2, (2000, 1)) * random.uniform(0.8, 1.2, (2000, 8)))
+    assert (fpkm > 32).values.mean() < 0.01
+    assert read.values(tsv(fpkm.add_prefix("s"), index_label="gene"))[1]["scale"] == "linear"
+
+
 def test_a_code_for_no_value_does_not_change_the_scale(read):
     report = read.values(tsv(LOGS.mask(LOGS % 1 < 0.1, -999)))[1]
     assert report["scale"] == "log" and "too large" in report["warnings"][0]
