@@ -12,10 +12,12 @@
     "genenames names probe probes probeset orf orfname feature featureid transcriptid target " \
     "targetid regulator tf time timepoint timemin timeh condition"
 
-/* Columns that describe a gene with a number. */
-#define DESCRIPTION_WORDS                                                                  \
-    "chr chrom chromosome start end stop strand length genelength* effectivelength width " \
-    "entrez* geneid gi genestart geneend gweight eweight pvalue padj qvalue fdr"
+/* Columns of numbers that describe a row, or sum it up. */
+#define DESCRIPTION_WORDS                                                                       \
+    "chr chrom chromosome start end stop strand length genelength* effectivelength width "      \
+    "transcriptlength startposition endposition genestart* geneend* *gccontent entrez* geneid " \
+    "gi gweight eweight pvalue padj qvalue fdr total sum mean average median stdev batch "      \
+    "replicate"
 
 /* The results of DESeq2, edgeR and limma. */
 #define FOLD_WORDS "log2foldchange logfc log2fc"

@@ -80,6 +80,8 @@ FORMS = {
     "padded": TSV.replace("\t", "\u00a0\t "),
     "totals": tsv(pd.concat([LOGS, LOGS.sum().to_frame("Total").T]), index_label="gene"),
     "descriptions": tsv(beside(LOGS, product="a, b", Length=range(60)).assign(note="x")),
+    "summaries": tsv(beside(LOGS, start_position=range(60)).assign(Total=LOGS.sum(axis=1))),
+    "turned with batches": tsv(beside(LOGS.T, batch=[1, 2] * 4), index_label="sample"),
     "row names": tsv(beside(LOGS, GeneID=range(60)), index_label=""),
     "turned": tsv(LOGS.T, index_label=""),
     "GCT 1.2": "#1.2\n60\t8\n" + tsv(beside(LOGS, Description="na"), index_label="Name"),
