@@ -69,10 +69,13 @@ static tally_t tally_row(const trnd_record_t *record, size_t first)
     return tally;
 }
 
+/* R writes no name above its row names, or above row numbers that come before the genes. */
 static bool is_short_header(const trnd_records_t *records, const trnd_record_t *record)
 {
+    const trnd_record_t *row = &records->head[records->head_count - 1];
     return trnd_record_extent(record) + 1 == records->filled_width &&
-           !trnd_field_is(record->fields[0], CORNER_WORDS);
+           (!trnd_field_is(record->fields[0], CORNER_WORDS) ||
+            (trnd_field_is_index(row->fields[0]) && is_text(trnd_record_field(row, 1))));
 }
 
 static bool has_repeats(const trnd_record_t *record, size_t first)

@@ -65,6 +65,7 @@ FORMS = {
     "R": LOGS.to_csv(sep=" ", index_label=False, quoting=2),
     "no corner": TSV.removeprefix("gene"),
     "row numbers": LOGS.reset_index().to_csv(),
+    "R's row numbers": LOGS.reset_index().to_csv(sep="\t", index_label=False, quoting=2),
     "Windows": TSV.replace("\n", "\r\n").encode("utf-8-sig"),
     "old Mac": TSV.replace("\n", "\r"),
     "UTF-16": TSV.encode("utf-16"),
