@@ -29,6 +29,17 @@ def test_partial_overlap_lists_what_did_not_match_and_an_alias_table_mends_it(ti
     assert run("reconstruct", **tiny.write(), genes=aliases).summary["matched"]["links"] == 18
 
 
+def test_entrez_ids_beside_symbols_serve_a_network_with_either(tiny, run):
+    ids = {name: str(1000 + i) for i, name in enumerate(tiny.expression.index)}
+    table = tiny.expression.rename_axis("symbol").reset_index()
+    table.index = pd.Index(ids.values(), name="ENTREZID")
+    for links in (tiny.links, [(ids[tf], ids[gene], sign) for tf, gene, sign in tiny.links]):
+        tiny.links = links
+        files = tiny.write()
+        table.to_csv(files["expression"])
+        assert run("reconstruct", **files).summary["matched"]["links"] == 18
+
+
 def test_an_unmeasured_target_is_listed_and_never_scored(tiny, run):
     tiny.links.append(("tfA", "g99", "+"))
     result = run("reconstruct", **tiny.write(), all_pairs=True)

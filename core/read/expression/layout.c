@@ -10,7 +10,7 @@
     TRND_LOCUS_WORDS                                                                           \
     " " TRND_SAMPLE_WORDS " " TRND_GENE_NAME_WORDS " _ unnamed0 id ids genes "                 \
     "genenames names probe probes probeset orf orfname feature featureid transcriptid target " \
-    "targetid regulator tf time timepoint timemin timeh condition"
+    "entrez* targetid regulator tf time timepoint timemin timeh condition"
 
 /* Columns of numbers that describe a row, or sum it up. */
 #define DESCRIPTION_WORDS                                                                       \
