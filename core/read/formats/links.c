@@ -305,8 +305,9 @@ int trnd_links_read_bare_list(const trnd_reader_t *reader, trnd_header_t *header
         }
     }
     const char *third = trnd_record_field(first, 2);
-    if (weighted ? !trnd_field_is_number(third) && !trnd_field_is_missing(third)
-                 : trnd_sign_of(third) == NULL) {
+    if (trnd_field_is(trnd_record_field(first, 1), "v2 column2 target* regulated*") ||
+        (weighted ? !trnd_field_is_number(third) && !trnd_field_is_missing(third)
+                  : trnd_sign_of(third) == NULL)) {
         header->first_data++; /* a header, in words that are not known */
     }
     trnd_report_note(reader->report,

@@ -180,3 +180,9 @@ def test_a_genome(read):
 )
 def test_a_refusal_names_its_cause(read, kind, text, cause):
     assert cause in read.refusal(kind, text)
+
+
+@pytest.mark.parametrize("header", ['"V1","V2"', "TF_symbol,target_symbol", "Who,Regulated gene"])
+def test_a_header_in_other_words_is_no_link(read, header):
+    links = read.rows("network", header + "\nA,x\nA,y\n", "regulator", "target")
+    assert links == [("A", "x"), ("A", "y")]
