@@ -81,7 +81,7 @@ typedef struct {
 
     /* From trnd_study_load. A missing value stands at its gene's mean, where it adds nothing to
      * any covariance. */
-    trnd_matrix_t expression; /* genes by samples, log2 */
+    trnd_matrix_t expression; /* genes by samples, log2; read only, as it may be the input's */
     uint8_t *missing;         /* 1 or 0 for each value; NULL if none is missing */
 
     struct trnd_match *match;

@@ -102,16 +102,33 @@ static void fill_missing(trnd_study_t *study)
 
 static size_t count_missing(const float *values, size_t count)
 {
-    size_t missing = 0;
+    uint32_t missing = 0; /* narrow, so that the loop is vectorised */
     for (size_t i = 0; i < count; i++) {
         missing += isnan(values[i]) != 0;
     }
     return missing;
 }
 
+/* Whether the input's values are the study's as they stand, which is the usual case. */
+static bool needs_no_change(const trnd_study_t *study)
+{
+    const trnd_matrix_t *input = &study->inputs.expression->values;
+    bool same = study->gene_count == input->rows && study->sample_count == input->columns &&
+                study->match->batch_of_column == NULL;
+    for (size_t gene = 0; same && gene < study->gene_count; gene++) {
+        same = study->match->rows[gene] == gene &&
+               count_missing(trnd_matrix_row(input, gene), input->columns) == 0;
+    }
+    return same;
+}
+
 int trnd_study_load(trnd_study_t *study, trnd_report_t *report, trnd_error_t *error)
 {
     if (study->inputs.expression == NULL) {
+        return TRND_OK;
+    }
+    if (needs_no_change(study)) {
+        study->expression = study->inputs.expression->values;
         return TRND_OK;
     }
     const size_t columns = study->inputs.expression->values.columns;
