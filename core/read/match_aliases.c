@@ -1,5 +1,9 @@
 #include "core/read/match_aliases.h"
 
+#include <string.h>
+
+#include "core/read/text/field.h"
+
 char *trnd_fold_name(const char *text)
 {
     if (!g_str_is_ascii(text)) {
@@ -16,6 +20,11 @@ char *trnd_fold_name(const char *text)
         }
     }
     folded[length] = '\0';
+    /* Ensembl's ids come with and without a version: ENSG00000141510.17. */
+    char *version = g_str_has_prefix(text, "ENS") ? strrchr(folded, '.') : NULL;
+    if (version != NULL && trnd_field_is_index(version + 1)) {
+        *version = '\0';
+    }
     return folded;
 }
 

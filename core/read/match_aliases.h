@@ -53,7 +53,7 @@ uint32_t trnd_aliases_find_one(const trnd_aliases_t *aliases, const char *text);
 void trnd_aliases_free(trnd_aliases_t *aliases);
 
 /* The form in which spellings of one name agree: no letter case, and no underscore between a letter
- * and a digit, as in BSU_00010. From g_malloc. */
+ * and a digit, as in BSU_00010; an Ensembl id has no version. From g_malloc. */
 char *trnd_fold_name(const char *text);
 
 #endif

@@ -40,6 +40,13 @@ def test_entrez_ids_beside_symbols_serve_a_network_with_either(tiny, run):
         assert run("reconstruct", **files).summary["matched"]["links"] == 18
 
 
+def test_an_ensembl_id_needs_no_version(tiny, run):
+    ids = {name: f"ENSG{i:011}" for i, name in enumerate(tiny.expression.index)}
+    tiny.expression = tiny.expression.rename(index=lambda name: ids[name] + ".12")
+    tiny.links = [(tf, ids[gene], sign) for tf, gene, sign in tiny.links]
+    assert run("reconstruct", **tiny.write()).summary["matched"]["links"] == 18
+
+
 def test_an_unmeasured_target_is_listed_and_never_scored(tiny, run):
     tiny.links.append(("tfA", "g99", "+"))
     result = run("reconstruct", **tiny.write(), all_pairs=True)
