@@ -4,6 +4,8 @@
 
 #include "core/read/formats/gene_set.h"
 
+#define DATABASE_WORDS "genestableid ensembl ensemblgeneid ensemblid entrez* ncbigene*"
+
 enum {
     ID,
     NAME,
@@ -27,9 +29,10 @@ enum {
 };
 
 static const char *const words[] = {
-    [ID] = (TRND_LOCUS_WORDS " id geneidentifier* gene _ unnamed0 genename name symbol"),
-    [NAME] = TRND_GENE_NAME_WORDS,
-    [DATABASE_ID] = "geneid geneidentifier* id",
+    [ID] = (TRND_LOCUS_WORDS " id geneidentifier* " DATABASE_WORDS
+                             " gene _ unnamed0 genename name symbol"),
+    [NAME] = (TRND_GENE_NAME_WORDS " *symbol externalgenename"),
+    [DATABASE_ID] = ("geneid geneidentifier* id " DATABASE_WORDS),
     [REFERENCES] = "otherdbsgeneids",
     [SYNONYMS] = "synonym* genesynonym* othergenesynonyms alias*",
     [OLD_TAGS] = "oldlocustag* allbnumber*",
@@ -84,7 +87,9 @@ static char *refseq_tag(const char *references)
 static int add_row(trnd_gene_set_t *set, const trnd_header_t *header, const trnd_reader_t *reader)
 {
     g_autofree char *tag = refseq_tag(value_of(header, REFERENCES));
-    const char *listed_id = trnd_header_field(header, ID);
+    /* NCBI writes "-" for no locus tag. With no other id to be had, "NA" is a gene's name. */
+    const char *listed_id =
+        trnd_header_has(header, DATABASE_ID) ? value_of(header, ID) : trnd_header_field(header, ID);
     g_autofree char *synonyms = g_strjoin(
         ",", *tag != '\0' ? listed_id : "", value_of(header, DATABASE_ID),
         value_of(header, SYNONYMS), value_of(header, OLD_TAGS), value_of(header, PROTEIN_ID), NULL);

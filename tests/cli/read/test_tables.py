@@ -186,3 +186,16 @@ def test_a_refusal_names_its_cause(read, kind, text, cause):
 def test_a_header_in_other_words_is_no_link(read, header):
     links = read.rows("network", header + "\nA,x\nA,y\n", "regulator", "target")
     assert links == [("A", "x"), ("A", "y")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Gene stable ID\tGene name\n11\tJUN\n12\tFOS\n",
+        "hgnc_symbol,ensembl_gene_id\nJUN,11\nFOS,12\n",
+        '"","ENTREZID","SYMBOL"\n"1","11","JUN"\n"2","12","FOS"\n',
+        "#tax_id\tGeneID\tSymbol\tLocusTag\n9606\t11\tJUN\t-\n9606\t12\tFOS\t-\n",
+    ],
+)
+def test_gene_tables_of_biomart_bioconductor_and_ncbi(read, text):
+    assert read.rows("genes", text, "id", "name") == [("11", "JUN"), ("12", "FOS")]
