@@ -11,13 +11,23 @@ static const char *column_name(const trnd_study_t *study, size_t column)
     return trnd_table_text(&study->inputs.expression->samples, column, 0);
 }
 
+/* The name that R's read.table gives a column: wt.1 for wt-1, and X5min for 5min. */
+static char *name_in_r(const char *name)
+{
+    char *mangled = g_strconcat(g_ascii_isdigit(*name) ? "X" : "", name, NULL);
+    return g_strcanon(mangled, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_", '.');
+}
+
 static int join_sample_table(trnd_study_t *study, trnd_report_t *report, trnd_error_t *error)
 {
     const trnd_table_t *table = &study->inputs.samples->table;
     trnd_aliases_t rows = {0};
     trnd_names_t absent = {0};
     for (uint32_t row = 0; row < table->row_count; row++) {
-        trnd_aliases_add(&rows, TRND_ALIAS_ID, trnd_table_text(table, row, 0), row);
+        const char *name = trnd_table_text(table, row, 0);
+        g_autofree char *mangled = name_in_r(name);
+        trnd_aliases_add(&rows, TRND_ALIAS_ID, name, row);
+        trnd_aliases_add(&rows, TRND_ALIAS_SYNONYM, mangled, row);
     }
     for (size_t column = 0; column < column_count(study); column++) {
         const uint32_t row = trnd_aliases_find_one(&rows, column_name(study, column));

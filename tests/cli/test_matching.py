@@ -47,6 +47,14 @@ def test_an_ensembl_id_needs_no_version(tiny, run):
     assert run("reconstruct", **tiny.write()).summary["matched"]["links"] == 18
 
 
+def test_samples_that_r_renamed_find_their_rows(tiny, run, tmp_path):
+    samples = tmp_path / "batches.csv"
+    samples.write_text("sample,batch\n" + "".join(f"{i}-wt,b{i % 2}\n" for i in range(24)))
+    tiny.expression.columns = [f"X{i}.wt" for i in range(24)]
+    summary = run("reconstruct", **tiny.write(), samples=samples, centre_batches="batch").summary
+    assert any("2 batches" in note for note in summary["notes"])
+
+
 def test_an_unmeasured_target_is_listed_and_never_scored(tiny, run):
     tiny.links.append(("tfA", "g99", "+"))
     result = run("reconstruct", **tiny.write(), all_pairs=True)
