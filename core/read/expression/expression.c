@@ -71,6 +71,28 @@ static void drop_other_rows(trnd_grid_t *grid, trnd_report_t *report)
     }
 }
 
+/* A spreadsheet turns SEPT2 into 2-Sep, and both MARC1 and MARCH1 into 1-Mar. */
+static void report_dates(const trnd_grid_t *grid, trnd_report_t *report)
+{
+    g_autoptr(GRegex) date = g_regex_new(
+        "^([0-9]{1,2}[-. ](Feb|Mar|Apr|Sep|Oct|Nov|Dec)\\b|[0-9]+([-/.])[0-9]{1,2}\\3[0-9]+( |$))",
+        0, 0, NULL);
+    const char *example = NULL;
+    size_t count = 0;
+    for (size_t row = 0; row < grid->row_count; row++) {
+        const char *id = grid->rows[row].id;
+        if (g_ascii_isdigit(*id) && g_regex_match(date, id, 0, NULL)) {
+            example = count++ == 0 ? id : example;
+        }
+    }
+    if (count > 0) {
+        trnd_report_warning(report,
+                            "Genes named like dates: %zu, such as \"%s\". If a spreadsheet changed "
+                            "them, restore their names.",
+                            count, example);
+    }
+}
+
 static int add_samples(const trnd_grid_t *grid, const trnd_reader_t *reader)
 {
     trnd_table_t *samples = &reader->input->samples;
@@ -248,6 +270,7 @@ static int add_genes(trnd_grid_t *grid, trnd_scale_t *scale, const trnd_reader_t
     if (grid->row_count == 0) {
         return TRND_FAIL(reader->error, TRND_ERR_INPUT, "no gene varies between the samples");
     }
+    report_dates(grid, reader->report);
     settle_rows(grid, slot_count);
     trnd_input_t *input = reader->input;
     input->buffer = grid->value_buffer;

@@ -267,6 +267,13 @@ def test_repeated_constant_and_empty_genes(read):
     assert turned["repeated"]["places"] == ["g01 in columns 3, 9"]
 
 
+def test_genes_named_like_dates_are_kept_and_pointed_out(read):
+    dated = LOGS.rename(index={"g00": "2-Sep", "g01": "2020-03-01", "g02": "1007_s_at"})
+    values, report = read.values(tsv(dated))
+    assert set(values.index) == set(dated.index)
+    assert 'like dates: 2, such as "2-Sep"' in report["warnings"][0]
+
+
 def test_small_counts_are_counts_though_a_gene_repeats(read):
     small = (COUNTS % 5).rename(index={"g01": "g00"})
     assert read.values(tsv(small))[1]["scale"] == "counts"
