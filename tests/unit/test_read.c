@@ -15,16 +15,22 @@ static bool parse_line(const char *line, size_t count, float *values)
     char *padded = g_malloc(length + TRND_LINE_PADDING);
     memset(padded, '\t', length + TRND_LINE_PADDING);
     memcpy(padded, line, length + 1);
-    const bool parsed =
-        trnd_numbers_parse((trnd_numbers_t){count, '\t', '.'}, padded, padded + length, values);
+    trnd_numbers_t numbers = {count, '\t', '.', TRND_CPU_PORTABLE};
+    const bool parsed = trnd_numbers_parse(numbers, padded, padded + length, values);
+    g_autofree float *twins = g_new(float, count);
+    while (numbers.level++ < trnd_cpu_level()) {
+        ck_assert_msg(trnd_numbers_parse(numbers, padded, padded + length, twins) == parsed &&
+                          (!parsed || memcmp(twins, values, count * sizeof *twins) == 0),
+                      "%s", line);
+    }
     g_free(padded);
     return parsed;
 }
 
-static void append_random_number(GString *line, GRand *random)
+static void append_random_number(GString *line, GRand *random, int most_digits)
 {
     g_string_append(line, g_rand_boolean(random) ? "-" : "");
-    const int digits = g_rand_int_range(random, 1, 27);
+    const int digits = g_rand_int_range(random, 1, most_digits + 1);
     const int point = g_rand_int_range(random, -1, 10);
     for (int i = 0; i < digits; i++) {
         g_string_append(line, i == point ? "." : "");
@@ -35,13 +41,13 @@ static void append_random_number(GString *line, GRand *random)
 START_TEST(numbers_are_those_of_strtod)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    for (int round = 0; round < 5000; round++) {
-        float values[40];
+    for (int round = 0; round < 500; round++) {
+        float values[700];
         const size_t count = (size_t)g_rand_int_range(random, 1, G_N_ELEMENTS(values));
         g_autoptr(GString) line = g_string_new(NULL);
         for (size_t i = 0; i < count; i++) {
             g_string_append(line, i > 0 ? "\t" : "");
-            append_random_number(line, random);
+            append_random_number(line, random, round % 2 == 0 ? 26 : 6);
         }
         size_t wrong = !parse_line(line->str, count, values);
         char *at = line->str;
@@ -49,6 +55,22 @@ START_TEST(numbers_are_those_of_strtod)
             wrong += values[i] != (float)g_ascii_strtod(at, &at);
         }
         ck_assert_msg(wrong == 0, "%s", line->str);
+    }
+}
+END_TEST
+
+START_TEST(vector_code_takes_no_other_text_for_a_number)
+{
+    static const char letters[] = "0019..--,NAe+ \1:/\xb5";
+    g_autoptr(GRand) random = g_rand_new_with_seed(2);
+    for (int round = 0; round < 30000; round++) {
+        char field[10] = "";
+        for (int i = 0; i <= round % 9; i++) {
+            field[i] =
+                letters[g_rand_int_range(random, 0, round % 2 == 0 ? 8 : sizeof letters - 1)];
+        }
+        float value;
+        parse_line(field, 1, &value); /* which holds each level to the portable code */
     }
 }
 END_TEST
@@ -193,6 +215,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, numbers_are_those_of_strtod);
+    tcase_add_test(tests, vector_code_takes_no_other_text_for_a_number);
     tcase_add_test(tests, late_digits_decide_between_two_floats);
     tcase_add_test(tests, only_numbers_pass_as_numbers);
     tcase_add_test(tests, threads_change_nothing);

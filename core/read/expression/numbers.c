@@ -1,14 +1,17 @@
 /* A plain decimal, such as "-1.234" or "11.770260473792996", is checked and added up eight bytes at
  * a time, in 64-bit words. The result is fast_float's to the bit. Up to 15 digits and their power
  * of ten are exact as doubles, so there is one rounding; further digits are passed over only if no
- * value of theirs could change the float. Every other field goes to fast_float. */
+ * value of theirs could change the float. Every other field goes to fast_float.
+ *
+ * Where each field of a line fits one word, as with counts and rounded logarithms, the words are
+ * gathered and then parsed with no branch, in a loop that the compiler vectorises. Narrower vectors
+ * than AVX-512's gain little by it. */
 #include "core/read/expression/numbers.h"
 
 #include <glib.h>
 #include <stdint.h>
 #include <string.h>
 
-#include "core/base/cpu.h"
 #include "core/base/number.h"
 
 #ifdef __SSE2__
@@ -16,20 +19,28 @@
 #endif
 
 #define EACH_BYTE(byte) (0x0101010101010101U * (uint8_t)(byte))
+#define TOP_BYTE(byte) ((uint64_t)(byte) << 56)
 
 enum {
     WORD = 8,
-    SPAN = 64, /* bytes that are searched for delimiters at once */
+    SPAN = 64,   /* bytes that are searched for delimiters at once */
+    GROUP = 256, /* words that are gathered at once */
 };
 
+static const uint32_t NAN_BITS = 0x7fc00000;
 static const double powers[WORD + 1] = {1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8};
+
+TRND_INLINE uint64_t load_word(const char *at)
+{
+    uint64_t word;
+    memcpy(&word, at, WORD);
+    return GUINT64_FROM_LE(word);
+}
 
 /* From 1 to WORD characters as digits, the last in the top byte, with zeros before the first. */
 TRND_INLINE uint64_t load_digits(const char *at, size_t length)
 {
-    uint64_t word;
-    memcpy(&word, at, WORD);
-    return (GUINT64_FROM_LE(word) ^ EACH_BYTE('0')) << 8 * (WORD - length);
+    return (load_word(at) ^ EACH_BYTE('0')) << 8 * (WORD - length);
 }
 
 TRND_INLINE bool are_digits(uint64_t word)
@@ -37,12 +48,12 @@ TRND_INLINE bool are_digits(uint64_t word)
     return ((word | (word + EACH_BYTE(0x7f - 9))) & EACH_BYTE(0x80)) == 0;
 }
 
-/* Pairs, then fours, then all. */
+/* Pairs, then fours, then all; in halves, since vectors have no quick multiplication of 64 bits. */
 TRND_INLINE int32_t add_digits(uint64_t word)
 {
-    word = (word * (10 << 8 | 1)) >> 8 & 0x00ff00ff00ff00ffU;
-    word = (word * (100 << 16 | 1)) >> 16 & 0x0000ffff0000ffffU;
-    return (int32_t)((word * (10000ULL << 32 | 1)) >> 32);
+    const uint32_t low = ((uint32_t)word * (10 << 8 | 1)) >> 8 & 0x00ff00ffU;
+    const uint32_t high = ((uint32_t)(word >> 32) * (10 << 8 | 1)) >> 8 & 0x00ff00ffU;
+    return (int32_t)(10000 * (low * (100 << 16 | 1) >> 16) + (high * (100 << 16 | 1) >> 16));
 }
 
 /* Takes the decimal mark out of a word, and counts the digits after it. False if there is none. */
@@ -109,8 +120,8 @@ static bool parse_other(const char *at, const char *end, char point, float *valu
     return whole || (end - at == 2 && at[0] == 'N' && at[1] == 'A');
 }
 
-/* A bit for each delimiter among SPAN bytes. */
-TRND_INLINE uint64_t find_delimiters(const char *at, char delimiter)
+/* A bit for each end of a field among SPAN bytes. */
+TRND_INLINE uint64_t find_stops(const char *at, const char *end, char delimiter)
 {
     uint64_t found = 0;
 #ifdef __SSE2__
@@ -123,19 +134,19 @@ TRND_INLINE uint64_t find_delimiters(const char *at, char delimiter)
         found |= (uint64_t)(at[i] == delimiter) << i;
     }
 #endif
+    if (end - at < SPAN) {
+        const uint64_t last = 1ULL << (end - at);
+        return (found & (last - 1)) | last;
+    }
     return found;
 }
 
-bool trnd_numbers_parse(trnd_numbers_t numbers, const char *at, const char *end, float *values)
+static bool parse_fields(trnd_numbers_t numbers, const char *at, const char *end, float *values)
 {
     const float *values_end = values + numbers.count;
     for (const char *span = at; span <= end; span += SPAN) {
-        uint64_t stops = find_delimiters(span, numbers.delimiter);
-        if (end - span < SPAN) {
-            const uint64_t last = 1ULL << (end - span);
-            stops = (stops & (last - 1)) | last;
-        }
-        for (; stops != 0; stops &= stops - 1) {
+        for (uint64_t stops = find_stops(span, end, numbers.delimiter); stops != 0;
+             stops &= stops - 1) {
             const char *stop = span + __builtin_ctzll(stops);
             if (values == values_end ||
                 !(parse_decimal(at, (size_t)(stop - at), numbers.point, values) ||
@@ -147,4 +158,75 @@ bool trnd_numbers_parse(trnd_numbers_t numbers, const char *at, const char *end,
         }
     }
     return values == values_end;
+}
+
+/* Each byte of `flags` is 0 or 1. Returns all the bits of the lowest that is 1. */
+TRND_INLINE uint64_t lowest_byte(uint64_t flags)
+{
+    const uint64_t lowest = flags & -flags;
+    return (lowest << 8) - lowest;
+}
+
+/* A word has a field's last character in its top byte, and NUL before the first. */
+TRND_INLINE bool parse_words(const uint64_t *words, size_t count, char point, float *values)
+{
+    uint64_t wrong = 0;
+    for (size_t i = 0; i < count; i++) {
+        /* Digits, marks and the minus sign all have bit 5. */
+        const uint64_t first = lowest_byte(words[i] >> 5 & EACH_BYTE(1));
+        const uint64_t field = first | -first;
+        const uint64_t negative = ((words[i] ^ EACH_BYTE('-')) & first) == 0;
+        uint64_t word = (words[i] ^ EACH_BYTE('0')) & field & ~(first & -negative);
+        const uint64_t mark = lowest_byte(word >> 4 & EACH_BYTE(1));
+        /* Not padding before the field, not the mark, or a mark or sign that no digit follows. */
+        const uint64_t odd = (words[i] & ~field) | ((word ^ EACH_BYTE(point ^ '0')) & mark) |
+                             ((mark | (first & -negative)) & TOP_BYTE(0xff));
+        /* The digits close up over the mark, and a 1 in its place makes the power of ten. */
+        word ^= (word ^ word << 8) & (mark | (mark - (mark != 0)));
+        const int32_t divisor = add_digits(mark & EACH_BYTE(1)) + (mark == 0);
+        const float size = (float)add_digits(word) / (float)divisor;
+
+        const uint64_t missing = words[i] == (TOP_BYTE('N') >> 8 | TOP_BYTE('A'));
+        wrong |= (odd | !are_digits(word)) & (missing - 1);
+        uint32_t bits;
+        memcpy(&bits, &size, sizeof bits);
+        bits |= (uint32_t)negative << 31;
+        bits ^= (bits ^ NAN_BITS) & -(uint32_t)missing;
+        memcpy(&values[i], &bits, sizeof bits);
+    }
+    return wrong == 0;
+}
+
+/* As parse_fields, but false also if a field is empty, longer than a word, or not plain. */
+TRND_AVX512 static bool parse_short_fields(trnd_numbers_t numbers, const char *at, const char *end,
+                                           float *values)
+{
+    uint64_t words[GROUP + SPAN];
+    for (const char *span = at; span <= end;) {
+        size_t count = 0;
+        size_t lengths = 0; /* below WORD while each is from 1 to WORD */
+        for (; span <= end && count < GROUP && lengths < WORD; span += SPAN) {
+            for (uint64_t stops = find_stops(span, end, numbers.delimiter); stops != 0;
+                 stops &= stops - 1) {
+                const char *stop = span + __builtin_ctzll(stops);
+                const size_t length = (size_t)(stop - at);
+                lengths |= length - 1;
+                words[count++] = load_word(at) << (8 * (WORD - length) & 63);
+                at = stop + 1;
+            }
+        }
+        if (lengths >= WORD || count > numbers.count ||
+            !parse_words(words, count, numbers.point, values)) {
+            return false;
+        }
+        values += count;
+        numbers.count -= count;
+    }
+    return numbers.count == 0;
+}
+
+bool trnd_numbers_parse(trnd_numbers_t numbers, const char *at, const char *end, float *values)
+{
+    return (numbers.level == TRND_CPU_AVX512 && parse_short_fields(numbers, at, end, values)) ||
+           parse_fields(numbers, at, end, values);
 }

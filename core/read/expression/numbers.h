@@ -7,10 +7,13 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "core/base/cpu.h"
+
 typedef struct {
     size_t count; /* of fields in each line */
     char delimiter;
     char point;
+    trnd_cpu_t level;
 } trnd_numbers_t;
 
 /* Parses the text from `at` to `end`, if it has the right count of fields and each is a plain

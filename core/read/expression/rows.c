@@ -202,8 +202,8 @@ static void plan_columns(loader_t *loader)
     }
     loader->batch->values = &loader->grid->value_buffer;
     loader->batch->lead = lead;
-    loader->batch->numbers =
-        (trnd_numbers_t){layout->width - lead, records->delimiter, layout->notation.point};
+    loader->batch->numbers = (trnd_numbers_t){layout->width - lead, records->delimiter,
+                                              layout->notation.point, trnd_cpu_level()};
 }
 
 int trnd_rows_read(trnd_grid_t *grid, const trnd_layout_t *layout, trnd_column_tally_t *columns,
