@@ -120,6 +120,27 @@ static int group_columns(const trnd_study_t *study, const char *name, const char
     return ret;
 }
 
+/* Such a batch often comes of a slip in its label. */
+static void report_lone_batches(const trnd_study_t *study, const trnd_names_t *batches,
+                                trnd_report_t *report)
+{
+    const uint32_t *batch_of = study->match->batch_of_column;
+    size_t *sizes = g_new0(size_t, batches->count);
+    for (size_t column = 0; column < column_count(study); column++) {
+        sizes[batch_of[column]]++;
+    }
+    for (size_t column = 0; column < column_count(study); column++) {
+        if (sizes[batch_of[column]] == 1) {
+            trnd_report_warning(report,
+                                "The batch \"%s\" has only the sample %s, of which centring leaves "
+                                "nothing.",
+                                trnd_names_text(batches, batch_of[column]),
+                                column_name(study, column));
+        }
+    }
+    g_free(sizes);
+}
+
 static int find_batches(trnd_study_t *study, trnd_report_t *report, trnd_error_t *error)
 {
     trnd_match_t *match = study->match;
@@ -129,6 +150,9 @@ static int find_batches(trnd_study_t *study, trnd_report_t *report, trnd_error_t
     if (ret == TRND_OK) {
         ret = group_columns(study, study->inputs.batch_column, "centre_batches", &batches,
                             match->batch_of_column, error);
+    }
+    if (ret == TRND_OK) {
+        report_lone_batches(study, &batches, report);
     }
     match->batch_count = batches.count;
     trnd_names_free(&batches);

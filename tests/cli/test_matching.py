@@ -55,6 +55,14 @@ def test_samples_that_r_renamed_find_their_rows(tiny, run, tmp_path):
     assert any("2 batches" in note for note in summary["notes"])
 
 
+def test_a_batch_of_one_is_pointed_out(tiny, run, tmp_path):
+    samples = tmp_path / "batches.csv"
+    batches = pd.Series(["May"] + ["may"] * 11 + ["june"] * 12, tiny.expression.columns)
+    batches.rename("batch").to_csv(samples, index_label="sample")
+    summary = run("reconstruct", **tiny.write(), samples=samples, centre_batches="batch").summary
+    assert any('"May" has only the sample s01' in warning for warning in summary["warnings"])
+
+
 def test_an_unmeasured_target_is_listed_and_never_scored(tiny, run):
     tiny.links.append(("tfA", "g99", "+"))
     result = run("reconstruct", **tiny.write(), all_pairs=True)
