@@ -9,7 +9,8 @@
 enum {
     FEWEST_TO_WARN = 5,
     MANY_GENES = 500,    /* more columns than these outweigh "gene" in the corner */
-    JUDGED_COLUMNS = 32, /* of a table that is not wide */
+    JUDGED_IF_TALL = 32, /* columns */
+    JUDGED_IF_WIDE = 1000,
 };
 
 static const double CLEAR_SHARE = 0.4; /* of the variance */
@@ -115,7 +116,7 @@ static int judge_by_values(const trnd_grid_t *grid, const trnd_reader_t *reader,
     }
     double by_rows;
     double by_columns;
-    explain_variance(grid, tall ? MIN(grid->column_count, JUDGED_COLUMNS) : grid->column_count,
+    explain_variance(grid, MIN(grid->column_count, tall ? JUDGED_IF_TALL : JUDGED_IF_WIDE),
                      &by_rows, &by_columns);
     if (by_rows > CLEAR_SHARE && by_rows > CLEAR_LEAD * by_columns) {
         return TRND_OK;

@@ -7,6 +7,7 @@
 enum {
     LISTED_CELLS = 100,
     LISTED_TWINS = 20,
+    MOST_TWINS = 1000,  /* a report shows no more */
     FEWEST_SAMPLES = 6, /* among which one can stand out */
     FEWEST_GENES = 20,
     MOST_SUSPECTS = 20,
@@ -131,7 +132,7 @@ static void report_identical(trnd_input_t *input, const uint32_t *hashes)
 {
     g_autoptr(GHashTable) first_with = g_hash_table_new(g_int_hash, g_int_equal);
     size_t twins = 0;
-    for (size_t sample = 0; sample < input->values.columns; sample++) {
+    for (size_t sample = 0; sample < input->values.columns && twins < MOST_TWINS; sample++) {
         const uint32_t *first = g_hash_table_lookup(first_with, &hashes[sample]);
         if (first == NULL) {
             g_hash_table_add(first_with, (void *)&hashes[sample]);
