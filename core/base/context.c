@@ -141,3 +141,37 @@ int trnd_parallel_for(size_t count, trnd_task_fn *task, void *shared, trnd_conte
 {
     return trnd_parallel_ranges(count, 1, run_single, &(single_t){task, shared}, context);
 }
+
+typedef struct {
+    trnd_step_fn *step;
+    void *shared;
+    trnd_context_t context;
+    int ret;
+} aside_t;
+
+static void *run_aside(void *argument)
+{
+    aside_t *aside = argument;
+    aside->ret = aside->step(aside->shared, &aside->context);
+    return NULL;
+}
+
+int trnd_parallel_pair(trnd_step_fn *first, trnd_step_fn *second, void *shared,
+                       trnd_context_t *context)
+{
+    aside_t aside = {second, shared,
+                     .context = {.threads = context->threads, .seed = context->seed}};
+    pthread_t thread;
+    const bool at_once =
+        context->threads > 1 && pthread_create(&thread, NULL, run_aside, &aside) == 0;
+    const int ret = first(shared, context);
+    if (!at_once) {
+        return ret == TRND_OK ? second(shared, context) : ret;
+    }
+    pthread_join(thread, NULL);
+    if (ret == TRND_OK && aside.ret != TRND_OK) {
+        context->error = aside.context.error;
+        return aside.ret;
+    }
+    return ret;
+}

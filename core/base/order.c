@@ -1,6 +1,7 @@
 /* A radix sort, least significant byte first, of words that hold a key above an index. */
 #include "core/base/order.h"
 
+#include <glib.h>
 #include <math.h>
 #include <string.h>
 
@@ -9,6 +10,7 @@
 enum {
     KEY_BYTES = 4,
     BUCKETS = 256,
+    LEAST_ROOM = 1024,
 };
 
 /* An integer that sorts as the float does. Adding 0 makes the two zeros one. */
@@ -25,8 +27,9 @@ static size_t key_byte(uint64_t word, int byte)
     return (word >> (32 + 8 * byte)) % BUCKETS;
 }
 
-/* Sorts the first `count` words, with as many after them as room to work in. */
-static void sort_words(uint64_t *words, size_t count, uint32_t *order)
+/* Sorts the first `count` words, with as many after them as room to work in. Returns where
+ * they end up. */
+static const uint64_t *sort_words(uint64_t *words, size_t count)
 {
     uint32_t next[KEY_BYTES][BUCKETS] = {0};
     for (size_t i = 0; i < count; i++) {
@@ -53,8 +56,13 @@ static void sort_words(uint64_t *words, size_t count, uint32_t *order)
         into = from;
         from = sorted;
     }
+    return from;
+}
+
+static void take_indices(const uint64_t *words, size_t count, uint32_t *order)
+{
     for (size_t i = 0; i < count; i++) {
-        order[i] = (uint32_t)from[i];
+        order[i] = (uint32_t)words[i];
     }
 }
 
@@ -63,7 +71,7 @@ void trnd_order_rising(const float *keys, size_t count, uint64_t *scratch, uint3
     for (size_t i = 0; i < count; i++) {
         scratch[i] = (uint64_t)sortable(keys[i]) << 32 | i;
     }
-    sort_words(scratch, count, order);
+    take_indices(sort_words(scratch, count), count, order);
 }
 
 static uint64_t sortable_wide(double key)
@@ -80,56 +88,39 @@ void trnd_order_rising_wide(const double *keys, size_t count, uint64_t *scratch,
     for (size_t i = 0; i < count; i++) {
         scratch[i] = sortable_wide(keys[i]) << 32 | i;
     }
-    sort_words(scratch, count, order);
+    take_indices(sort_words(scratch, count), count, order);
     for (size_t i = 0; i < count; i++) {
         scratch[i] = sortable_wide(keys[order[i]]) >> 32 << 32 | order[i];
     }
-    sort_words(scratch, count, order);
+    take_indices(sort_words(scratch, count), count, order);
 }
 
-/* The key of the `wanted`th best score, found a byte at a time from the top. `*ties` is how many
- * scores with exactly that key are among the best. */
-static uint32_t last_wanted_key(const float *scores, size_t count, size_t wanted, size_t *ties)
-{
-    uint64_t prefix = 0;
-    for (int shift = 24; shift >= 0; shift -= 8) {
-        size_t sizes[BUCKETS] = {0};
-        for (size_t i = 0; i < count; i++) {
-            const uint64_t head = (uint64_t)sortable(-scores[i]) >> shift;
-            if (head / BUCKETS == prefix) {
-                sizes[head % BUCKETS]++;
-            }
-        }
-        size_t bucket = 0;
-        while (sizes[bucket] < wanted) {
-            wanted -= sizes[bucket++];
-        }
-        prefix = prefix * BUCKETS + bucket;
-    }
-    *ties = wanted;
-    return (uint32_t)prefix;
-}
-
+/* Candidates gather until their room is full; the best then stay, and set the bar for more. */
 int trnd_order_best(const float *scores, size_t count, size_t wanted, uint32_t *best,
                     trnd_error_t *error)
 {
+    const size_t room = MIN(count, 2 * wanted + LEAST_ROOM);
     trnd_arena_t arena = {0};
-    uint64_t *words = TRND_NEW(&arena, uint64_t, 2 * wanted);
-    int ret = trnd_arena_check(&arena, error);
-    if (ret != TRND_OK) {
-        return ret;
+    uint64_t *words = TRND_NEW(&arena, uint64_t, 2 * room);
+    const int ret = trnd_arena_check(&arena, error);
+    if (ret != TRND_OK || wanted == 0) {
+        goto out;
     }
-    size_t ties = count;
-    const uint32_t last =
-        wanted < count ? last_wanted_key(scores, count, wanted, &ties) : UINT32_MAX;
-    for (size_t i = 0, taken = 0; taken < wanted; i++) {
-        const uint32_t key = sortable(-scores[i]);
-        if (key < last || (key == last && ties > 0)) {
-            ties -= key == last;
-            words[taken++] = (uint64_t)key << 32 | i;
+    size_t held = 0;
+    float bar = NAN; /* which every score passes */
+    for (size_t i = 0; i < count; i++) {
+        if (scores[i] <= bar) {
+            continue;
         }
+        if (held == room) {
+            memmove(words, sort_words(words, held), wanted * sizeof *words);
+            held = wanted;
+            bar = scores[(uint32_t)words[wanted - 1]];
+        }
+        words[held++] = (uint64_t)sortable(-scores[i]) << 32 | i;
     }
-    sort_words(words, wanted, best);
+    take_indices(sort_words(words, held), wanted, best);
+out:
     trnd_arena_free(&arena);
-    return TRND_OK;
+    return ret;
 }

@@ -6,7 +6,6 @@
 
 #include <gsl/gsl_cdf.h>
 #include <gsl/gsl_randist.h>
-#include <gsl/gsl_sort_float.h>
 
 #include "core/base/order.h"
 #include "core/base/random.h"
@@ -39,14 +38,18 @@ typedef struct {
     uint32_t *order;
 } testing_t;
 
-static void draw(gsl_rng *random, trnd_matrix_t *draws)
+static void draw(testing_t *testing, gsl_rng *random)
 {
+    trnd_matrix_t *draws = &testing->draws;
+    float *unsorted = testing->normal.values;
     for (size_t row = 0; row < draws->rows; row++) {
-        float *values = trnd_matrix_row(draws, row);
         for (size_t i = 0; i < draws->columns; i++) {
-            values[i] = (float)gsl_ran_gaussian_ziggurat(random, 1);
+            unsorted[i] = (float)gsl_ran_gaussian_ziggurat(random, 1);
         }
-        gsl_sort_float(values, 1, draws->columns);
+        trnd_order_rising(unsorted, draws->columns, testing->sorting, testing->order);
+        for (size_t i = 0; i < draws->columns; i++) {
+            trnd_matrix_row(draws, row)[i] = unsorted[testing->order[i]];
+        }
     }
     trnd_matrix_centre_rows(draws);
     trnd_matrix_unit_rows(draws);
@@ -66,7 +69,7 @@ static int testing_init(testing_t *testing, trnd_arena_t *arena, trnd_context_t 
     gsl_rng *random = trnd_random_new(arena, context->seed, 0);
     const int ret = trnd_arena_check(arena, &context->error);
     if (ret == TRND_OK) {
-        draw(random, &testing->draws);
+        draw(testing, random);
         for (size_t i = 0; i < count; i++) {
             targets[i] = (float)testing->list->links[i].target;
         }

@@ -67,10 +67,35 @@ START_TEST(a_parallel_loop_visits_each_item_once_and_keeps_the_first_error)
 }
 END_TEST
 
+static int succeed(void *shared, trnd_context_t *context)
+{
+    (void)context;
+    atomic_fetch_add((atomic_int *)shared, 1);
+    return TRND_OK;
+}
+
+static int fail_step(void *shared, trnd_context_t *context)
+{
+    (void)shared;
+    return TRND_FAIL(&context->error, TRND_ERR_LIMIT, "step");
+}
+
+START_TEST(a_pair_does_both_steps_and_keeps_the_error_of_either)
+{
+    atomic_int steps = 0;
+    trnd_context_t context = {.threads = (size_t)_i};
+    assert_ok(trnd_parallel_pair(succeed, succeed, &steps, &context), &context.error);
+    ck_assert_int_eq(steps, 2);
+    ck_assert_int_eq(trnd_parallel_pair(succeed, fail_step, &steps, &context), TRND_ERR_LIMIT);
+    ck_assert_str_eq(context.error.message, "step");
+    ck_assert_int_eq(trnd_parallel_pair(fail_step, succeed, &steps, &context), TRND_ERR_LIMIT);
+}
+END_TEST
+
 START_TEST(the_best_scores_are_the_head_of_a_stable_sort)
 {
     enum {
-        COUNT = 500
+        COUNT = 9000
     };
     float scores[COUNT];
     float negated[COUNT];
@@ -81,12 +106,14 @@ START_TEST(the_best_scores_are_the_head_of_a_stable_sort)
     uint64_t scratch[2 * COUNT];
     uint32_t order[COUNT];
     trnd_order_rising(negated, COUNT, scratch, order);
+    size_t in_order = 1;
     for (size_t i = 1; i < COUNT; i++) {
         const float before = scores[order[i - 1]];
-        ck_assert(before > scores[order[i]] ||
-                  (before == scores[order[i]] && order[i - 1] < order[i]));
+        in_order +=
+            before > scores[order[i]] || (before == scores[order[i]] && order[i - 1] < order[i]);
     }
-    const size_t wanted = (size_t)_i * COUNT / 10;
+    ck_assert_uint_eq(in_order, COUNT);
+    const size_t wanted = (size_t)(_i * _i * _i) * COUNT / 1000;
     uint32_t best[COUNT];
     trnd_error_t error;
     assert_ok(trnd_order_best(scores, COUNT, wanted, best, &error), &error);
@@ -174,6 +201,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_parallel_loop_visits_each_item_once_and_keeps_the_first_error, 1,
                         5);
     tcase_add_loop_test(tests, the_best_scores_are_the_head_of_a_stable_sort, 0, 11);
+    tcase_add_loop_test(tests, a_pair_does_both_steps_and_keeps_the_error_of_either, 1, 3);
     tcase_add_test(tests, repeated_links_merge_and_opposed_signs_cancel);
     tcase_add_test(tests, unit_rows_multiply_to_correlations);
     tcase_add_test(tests, a_table_keeps_its_values_when_appended);
