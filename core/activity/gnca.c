@@ -4,7 +4,9 @@
 #include "core/activity/model.h"
 
 enum {
-    MOST_ROUNDS = 200
+    MOST_ROUNDS = 200,
+    /* Below this many links times samples, a step is over before a thread has started. */
+    FEWEST_SHARED_VALUES = 3000000,
 };
 
 /* The Tikhonov term, beside which each target of a regulator weighs 1. */
@@ -16,8 +18,9 @@ static const double LEAST_GAIN = 1e-4;
 int trnd_gnca(const trnd_matrix_t *expression, const trnd_network_t *network, trnd_arena_t *arena,
               trnd_activities_t *activities, trnd_context_t *context)
 {
+    const bool is_small = network->link_count * expression->columns < FEWEST_SHARED_VALUES;
     /* Progress goes by rounds, not by the loops within one. */
-    trnd_context_t quiet = {.threads = context->threads, .seed = context->seed};
+    trnd_context_t quiet = {.threads = is_small ? 1 : context->threads, .seed = context->seed};
     trnd_nca_t model;
     int ret = trnd_nca_init(&model, expression, network, arena, activities, &quiet);
     for (double gain = 1;

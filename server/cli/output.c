@@ -52,8 +52,9 @@ static int end_file(const output_t *output, FILE *file, int ret, trnd_error_t *e
 }
 
 int output_table(output_t *output, const char *name, const trnd_table_t *table, const char *format,
-                 trnd_error_t *error)
+                 trnd_context_t *context)
 {
+    trnd_error_t *error = &context->error;
     const format_t *found = format_find(format, table);
     if (found == NULL) {
         return TRND_FAIL_FIELD(error, "export", "the table %s does not come as %s", name, format);
@@ -64,7 +65,7 @@ int output_table(output_t *output, const char *name, const trnd_table_t *table, 
     if (ret != TRND_OK) {
         return ret;
     }
-    return end_file(output, file, export_write(table, format, file, error), error);
+    return end_file(output, file, export_write_parallel(table, format, file, context), error);
 }
 
 int output_text(output_t *output, const char *file_name, const char *text, trnd_error_t *error)

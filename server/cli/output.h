@@ -2,6 +2,7 @@
 #ifndef TRND_CLI_OUTPUT_H
 #define TRND_CLI_OUTPUT_H
 
+#include "core/base/context.h"
 #include "core/base/table.h"
 
 /* Empty when zeroed. */
@@ -17,7 +18,7 @@ TRND_MUST_USE int output_open(output_t *output, const char *folder, trnd_error_t
 
 /* Writes NAME with the format's extension. */
 TRND_MUST_USE int output_table(output_t *output, const char *name, const trnd_table_t *table,
-                               const char *format, trnd_error_t *error);
+                               const char *format, trnd_context_t *context);
 
 TRND_MUST_USE int output_text(output_t *output, const char *file_name, const char *text,
                               trnd_error_t *error);

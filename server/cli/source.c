@@ -49,16 +49,19 @@ typedef struct {
     trnd_limits_t limits;
 } reading_t;
 
-static int parse_or_hash(void *shared, size_t index, size_t worker, trnd_context_t *context)
+static int parse(void *shared, trnd_context_t *context)
 {
-    (void)worker;
     const reading_t *reading = shared;
     const source_t *source = reading->source;
-    if (index == 1) {
-        return input_hash(reading->path, source->sha256, &context->error);
-    }
     return input_parse(source->input, reading->path, source->kind, reading->options,
                        &reading->limits, source->threads, &context->error);
+}
+
+static int hash(void *shared, trnd_context_t *context)
+{
+    const reading_t *reading = shared;
+    char *sha256 = reading->source->sha256;
+    return sha256 != NULL ? input_hash(reading->path, sha256, &context->error) : TRND_OK;
 }
 
 static int read_path(const source_t *source, const char *path, const json_t *options,
@@ -80,7 +83,7 @@ static int read_path(const source_t *source, const char *path, const json_t *opt
         /* Hashing beside the parse saves time, unless it holds up the refusal of a huge file. */
         trnd_context_t context = {.threads = about.st_size < LARGE_FILE ? source->threads : 1};
         reading.path = copy != NULL ? copy : path;
-        ret = trnd_parallel_for(source->sha256 != NULL ? 2 : 1, parse_or_hash, &reading, &context);
+        ret = trnd_parallel_pair(parse, hash, &reading, &context);
         *error = context.error;
     }
     if (copy != NULL) {

@@ -1,6 +1,5 @@
 #include "server/export/export.h"
 
-#include <math.h>
 #include <string.h>
 
 #include "server/export/filter.h"
@@ -12,7 +11,6 @@ enum {
     JSON_PAGE = 100, /* rows, unless the query gives a limit */
     PLACES_AT_ONCE = 4096,
     CELLS_AT_ONCE = 4096,
-    TEXT_AT_ONCE = 64 << 10,
 };
 
 struct export
@@ -274,45 +272,4 @@ json_t *export_formats(const trnd_column_t *columns, size_t count)
         }
     }
     return names;
-}
-
-static void drain(printer_t *printer, FILE *file)
-{
-    fwrite(printer->text->str, 1, printer->text->len, file);
-    g_string_truncate(printer->text, 0);
-}
-
-int export_write(const trnd_table_t *table, const char *format, FILE *file, trnd_error_t *error)
-{
-    printer_t printer;
-    int ret = printer_init(&printer, format, table, error);
-    if (ret != TRND_OK) {
-        goto out;
-    }
-    printer.total = table->row_count;
-    for (size_t row = 0; printer.link.score != TRND_NONE && row < table->row_count; row++) {
-        printer.least_score =
-            fmin(printer.least_score, trnd_table_real(table, row, printer.link.score));
-    }
-
-    trnd_value_t *values = g_new(trnd_value_t, table->column_count);
-    printer_head(&printer);
-    for (size_t row = 0; row < table->row_count; row++) {
-        for (size_t column = 0; column < table->column_count; column++) {
-            values[column] = trnd_table_value(table, row, column);
-        }
-        printer_row(&printer, values);
-        if (printer.text->len >= TEXT_AT_ONCE) {
-            drain(&printer, file);
-        }
-    }
-    printer_tail(&printer);
-    drain(&printer, file);
-    g_free(values);
-    if (fflush(file) != 0 || ferror(file)) {
-        ret = TRND_FAIL_ERRNO(error, "cannot write a table");
-    }
-out:
-    printer_free(&printer);
-    return ret;
 }

@@ -5,6 +5,7 @@
 #include <jansson.h>
 #include <stdio.h>
 
+#include "core/base/context.h"
 #include "core/base/table.h"
 #include "server/export/table_file.h"
 
@@ -32,5 +33,9 @@ json_t *export_formats(const trnd_column_t *columns, size_t count);
 /* Writes the whole of a table that is in memory. */
 TRND_MUST_USE int export_write(const trnd_table_t *table, const char *format, FILE *file,
                                trnd_error_t *error);
+
+/* The same on the context's threads, with progress. */
+TRND_MUST_USE int export_write_parallel(const trnd_table_t *table, const char *format, FILE *file,
+                                        trnd_context_t *context);
 
 #endif

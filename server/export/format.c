@@ -296,7 +296,7 @@ static const format_t formats[G_N_ELEMENTS(format_names) - 1] = {
     {"application/json", "json", .head = json_head, .row = json_row, .tail = "]}\n"},
     {"text/plain; charset=utf-8", "sif", FORMAT_NEEDS_LINKS, .row = sif_row},
     {"application/graphml+xml", "graphml", FORMAT_NEEDS_LINKS, .header = GRAPHML_HEADER,
-     .row = graphml_row, .tail = "</graph>\n</graphml>\n"},
+     .row = graphml_row, .tail = "</graph>\n</graphml>\n", .remembers = true},
     {CSV, "gephi.csv", FORMAT_NEEDS_LINKS, ',', "Source,Target,Type,Weight,sign\n",
      .row = gephi_row},
     {CSV, "decoupler.csv", FORMAT_NEEDS_LINKS, ',', "source,target,weight,mor\n",

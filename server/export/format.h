@@ -22,6 +22,7 @@ typedef struct {
     void (*head)(printer_t *printer);
     void (*row)(printer_t *printer, const trnd_value_t *row);
     const char *tail;
+    bool remembers; /* a row's text depends on the rows before it */
 } format_t;
 
 /* Ends with NULL. */

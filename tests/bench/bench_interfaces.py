@@ -67,7 +67,7 @@ def measure_exports(bench: Bench, api: Client, files: dict[str, Any]) -> None:
     for name in FORMATS[1:]:
         added = bench.run("reconstruct", **params, export=name).stage("writing") - plain
         start = time.perf_counter()
-        api.request("GET", f"/jobs/{job}/tables/links", format=name)
+        api.request("GET", f"/jobs/{job}/tables/links", format=name, limit=len(links))
         bench.compare(f"write {work} as {name}", added, "through REST", time.perf_counter() - start)
 
 

@@ -77,16 +77,16 @@ static int read_input(void *shared, size_t index, size_t worker, trnd_context_t 
     return source_read(&source, &context->error);
 }
 
-static int write_tables(run_t *run, trnd_error_t *error)
+static int write_tables(run_t *run, trnd_context_t *context)
 {
     const job_table_t *tables = run->job.tables;
     int ret = TRND_OK;
     for (size_t i = 0; ret == TRND_OK && i < run->job.table_count; i++) {
-        ret = output_table(&run->output, tables[i].name, &tables[i].table, "tsv", error);
+        ret = output_table(&run->output, tables[i].name, &tables[i].table, "tsv", context);
     }
     for (size_t i = 0; ret == TRND_OK && i < json_array_size(run->exports); i++) {
         const char *format = json_string_value(json_array_get(run->exports, i));
-        ret = output_table(&run->output, tables[0].name, &tables[0].table, format, error);
+        ret = output_table(&run->output, tables[0].name, &tables[0].table, format, context);
     }
     return ret;
 }
@@ -95,7 +95,7 @@ static int write_result(run_t *run, trnd_error_t *error)
 {
     job_t *job = &run->job;
     trnd_context_stage(&job->context, "writing");
-    int ret = write_tables(run, error);
+    int ret = write_tables(run, &job->context);
     if (ret != TRND_OK) {
         return ret;
     }

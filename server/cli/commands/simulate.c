@@ -48,13 +48,15 @@ static trnd_organism_plan_t make_plan(const json_t *options)
     };
 }
 
-static int write_organism(const trnd_organism_t *organism, const char *folder, trnd_error_t *error)
+static int write_organism(const trnd_organism_t *organism, const char *folder,
+                          trnd_context_t *context)
 {
+    trnd_error_t *error = &context->error;
     output_t output;
     int ret = output_open(&output, folder, error);
     for (size_t i = 0; ret == TRND_OK && i < TRND_ORGANISM_TABLES; i++) {
-        ret =
-            output_table(&output, trnd_organism_table_names[i], &organism->tables[i], "tsv", error);
+        ret = output_table(&output, trnd_organism_table_names[i], &organism->tables[i], "tsv",
+                           context);
     }
     if (ret == TRND_OK) {
         ret = output_text(&output, "genome.fna", organism->fasta->str, error);
@@ -78,7 +80,9 @@ static int run(int argc, char **argv, trnd_error_t *error)
     trnd_organism_t organism;
     ret = trnd_organism_init(&organism, &plan, error);
     if (ret == TRND_OK) {
-        ret = write_organism(&organism, folder, error);
+        trnd_context_t context = {.threads = g_get_num_processors()};
+        ret = write_organism(&organism, folder, &context);
+        *error = context.error;
     }
     if (ret == TRND_OK) {
         printf("%s: %zu genes, %zu samples, %zu regulators; %zu of %zu links known\n", folder,

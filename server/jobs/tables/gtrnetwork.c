@@ -45,31 +45,45 @@ static bool uses_own_expression(const reconstruction_t *work)
 
 /* Scoring */
 
+typedef struct {
+    reconstruction_t *work;
+    trnd_gtr_t gtr;
+    trnd_arena_t prepared;
+} scoring_t;
+
+static int estimate_activities(void *shared, trnd_context_t *context)
+{
+    scoring_t *scoring = shared;
+    reconstruction_t *work = scoring->work;
+    trnd_context_stage(context, "activities");
+    return trnd_gtr_activities(&scoring->gtr, work->method.activity, &work->job->study.network,
+                               &work->arena, &work->fit, context);
+}
+
+static int prepare_genes(void *shared, trnd_context_t *context)
+{
+    scoring_t *scoring = shared;
+    const trnd_gtr_relevance_t relevance = scoring->work->method.relevance;
+    trnd_context_stage(context, relevance == TRND_GTR_APMI ? "ranking" : "scaling");
+    return trnd_gtr_prepare(&scoring->gtr, relevance, &scoring->prepared, context);
+}
+
 static int score(reconstruction_t *work, trnd_scores_t *scores)
 {
-    const trnd_study_t *study = &work->job->study;
     const trnd_gtr_method_t method = work->method;
     trnd_context_t *context = &work->job->context;
-    trnd_gtr_t gtr = {.study = study};
-    trnd_arena_t prepared = {0};
-
-    trnd_context_stage(context, "activities");
-    int ret = trnd_gtr_activities(&gtr, method.activity, &study->network, &work->arena, &work->fit,
-                                  context);
+    scoring_t scoring = {work, .gtr = {.study = &work->job->study}};
+    int ret = trnd_parallel_pair(estimate_activities, prepare_genes, &scoring, context);
     scores->row_of = work->fit.activities.row_of;
     if (ret == TRND_OK) {
-        trnd_context_stage(context, method.relevance == TRND_GTR_APMI ? "ranking" : "scaling");
-        ret = trnd_gtr_prepare(&gtr, method.relevance, &prepared, context);
-    }
-    if (ret == TRND_OK) {
         trnd_context_stage(context, "relevance");
-        ret = trnd_gtr_relevance(&gtr, method.relevance, &work->fit, &work->arena, &scores->values,
-                                 context);
+        ret = trnd_gtr_relevance(&scoring.gtr, method.relevance, &work->fit, &work->arena,
+                                 &scores->values, context);
     }
-    trnd_arena_free(&prepared);
+    trnd_arena_free(&scoring.prepared);
     if (ret == TRND_OK) {
         trnd_context_stage(context, "correction");
-        ret = trnd_gtr_finish(&gtr, method.corrected, &work->fit, &scores->values, context);
+        ret = trnd_gtr_finish(&scoring.gtr, method.corrected, &work->fit, &scores->values, context);
     }
     return ret;
 }
