@@ -64,15 +64,14 @@ int reply_json(request_t *request, unsigned status, json_t *json)
 
 int reply_new_item(request_t *request, unsigned status, const char *collection, json_t *item)
 {
-    /* Relative to the request, so that it is right under any proxy's path. */
-    GString *location = g_string_new(NULL);
-    for (const char *at = request->path + strlen(API "/"); (at = strchr(at, '/')) != NULL; at++) {
-        g_string_append(location, "../");
-    }
-    g_string_append_printf(location, "%s/%" PRId64, collection, json_get_integer(item, "id"));
+    /* A whole path, for scripts to put after the host. Behind a proxy it starts as `url` does. */
+    const char *url = request->daemon->settings->url;
+    const char *root = url != NULL ? strchr(strstr(url, "://") + strlen("://"), '/') : "/";
+    char *location = g_strdup_printf("%.*s" API "/%s/%" PRId64, (int)strlen(root) - 1, root,
+                                     collection, json_get_integer(item, "id"));
     reply_json(request, status, item);
-    reply_header(request, MHD_HTTP_HEADER_LOCATION, location->str);
-    g_string_free(location, TRUE);
+    reply_header(request, MHD_HTTP_HEADER_LOCATION, location);
+    g_free(location);
     return TRND_OK;
 }
 

@@ -8,7 +8,7 @@ def test_upload_reports_what_was_read_and_keeps_the_original(api, files, tiny):
     original = gzip.compress(files["expression"].read_bytes())
     reply = api.request("POST", "/datasets", original, name='µ "run" 1')
     made = reply.json()
-    assert (reply.status, reply.headers["Location"]) == (201, f"datasets/{made['id']}")
+    assert (reply.status, reply.headers["Location"]) == (201, f"/api/v1/datasets/{made['id']}")
     assert (made["rows"], made["samples"], made["report"]["scale"]) == (43, 24, "log")
     assert made["sha256"] == hashlib.sha256(original).hexdigest()
     assert api.get(f"/datasets/{made['id']}") == made

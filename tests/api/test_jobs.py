@@ -1,6 +1,5 @@
 import threading
 import time
-from urllib.parse import urljoin
 
 from daemon import Client, until
 
@@ -92,9 +91,7 @@ def test_links_become_a_network_for_a_later_job(api, tiny):
     path = f"/jobs/{job['id']}/network"
     reply = api.request("POST", path, name="found", regulator="tfA", limit=6)
     network = reply.json()
-    assert urljoin(f"/under/api/v1{path}", reply.headers["Location"]) == (
-        f"/under/api/v1/networks/{network['id']}"
-    )
+    assert reply.headers["Location"] == f"/api/v1/networks/{network['id']}"
     assert network["origin"]["job"] == job["id"]
     assert network["origin"]["query"] == {"regulator": "tfA", "limit": "6"}
     rows = api.get(f"/networks/{network['id']}/table")["rows"]

@@ -82,7 +82,9 @@ def test_a_unix_socket_works_even_after_a_kill(serve, tmp_path_factory, files):
     daemon = serve(listen=f"unix:{socket}")
     daemon.kill()
     daemon.start(url="https://lab.example.org/trnd/")
-    daemon.api.run("motifs", network=files["network"])
+    reply = daemon.api.request("POST", "/networks", files["network"].read_bytes())
+    assert reply.headers["Location"] == "/trnd/api/v1/networks/1"
+    daemon.api.run("motifs", network=1)
     assert daemon.sign_in_link().startswith("https://lab.example.org/trnd/#sign-in=")
     daemon.stop()
     assert not socket.exists()
