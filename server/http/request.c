@@ -14,6 +14,17 @@ const char *request_header(const request_t *request, const char *name)
     return MHD_lookup_connection_value(request->connection, MHD_HEADER_KIND, name);
 }
 
+/* A + typed into an address arrives as a space, which as a sign or strand would match no row. */
+static json_t *argument_value(const char *key, const char *value)
+{
+    const bool is_sign = strchr(value, ' ') != NULL &&
+                         g_regex_match_simple("(^|_)(sign|strand)(\\.in)?$", key, 0, 0);
+    char *text = g_strdelimit(g_strdup(value), is_sign ? " " : "", '+');
+    json_t *json = json_string(text);
+    g_free(text);
+    return json;
+}
+
 static enum MHD_Result add_argument(void *argument, enum MHD_ValueKind kind, const char *key,
                                     size_t key_size, const char *value, size_t value_size)
 {
@@ -26,7 +37,7 @@ static enum MHD_Result add_argument(void *argument, enum MHD_ValueKind kind, con
     } else if (json_object_get(request->query, key) != NULL) {
         (void)TRND_FAIL(&request->error, TRND_ERR_USAGE, "the query gives `%.60s` twice", key);
     } else if (key_size > 0) {
-        json_object_set_new(request->query, key, json_string(value));
+        json_object_set_new(request->query, key, argument_value(key, value));
     }
     return request->error.code == TRND_OK ? MHD_YES : MHD_NO;
 }

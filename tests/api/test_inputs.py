@@ -94,3 +94,10 @@ def test_deleting_frees_the_disk(daemon, api, organism):
     api.call("DELETE", f"/datasets/{second['id']}")
     assert size() <= empty
     api.refused(404, "GET", f"/datasets/{second['id']}")
+
+
+def test_a_plus_typed_into_the_address_is_the_sign(api):
+    made = api.post("/networks", b"regulator\ttarget\tsign\na\tg1\t+\na\tg2\t-\na\tg3\t?\n")
+    for query, targets in {"sign=+": "g1", "sign=%2B": "g1", "sign.in=+,-": "g1 g2"}.items():
+        rows = api.send("GET", f"/api/v1/networks/{made['id']}/table?{query}").json()["rows"]
+        assert [row["target"] for row in rows] == targets.split()
