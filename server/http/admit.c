@@ -1,6 +1,8 @@
 #include "server/http/admit.h"
 
 #include "server/http/routes.h"
+#include "server/jobs/fields.h"
+#include "server/jobs/input.h"
 
 enum {
     MOST_JSON_BYTES = 1 << 20
@@ -29,6 +31,16 @@ static int check_audience(request_t *request)
     return ret;
 }
 
+/* Now, so that a mistyped option does not cost the sending of a large file. */
+static int read_file_options(request_t *request)
+{
+    static const param_t params[] = {{"name", PARAM_TEXT, .preset = "upload"}, {0}};
+    const json_t *naming;
+    const int ret = request_take_query(request, params, &naming);
+    request->name = json_find_text(naming, "name");
+    return ret == TRND_OK ? request_read_query(request, input_params, &request->options) : ret;
+}
+
 static int expect_file(request_t *request)
 {
     const char *type = request_header(request, MHD_HTTP_HEADER_CONTENT_TYPE);
@@ -37,8 +49,10 @@ static int expect_file(request_t *request)
                          "send the file itself as the body, not a form: with curl, use "
                          "--data-binary @FILE");
     }
-    return intake_begin(&request->intake, request->daemon, request->caller.user,
-                        admit_declared_size(request), &request->error);
+    const int ret = read_file_options(request);
+    return ret == TRND_OK ? intake_begin(&request->intake, request->daemon, request->caller.user,
+                                         admit_declared_size(request), &request->error)
+                          : ret;
 }
 
 int admit_head(request_t *request, const char *method)

@@ -2,30 +2,18 @@
 #include "server/http/handlers.h"
 #include "server/http/reply.h"
 #include "server/jobs/fields.h"
-#include "server/jobs/input.h"
 #include "server/store/inputs.h"
 
 int api_upload(request_t *request)
 {
-    static const param_t params[] = {{"name", PARAM_TEXT, .preset = "upload"}, {0}};
-    const json_t *naming;
-    const json_t *options;
-    int ret = request_take_query(request, params, &naming);
-    if (ret == TRND_OK) {
-        ret = request_read_query(request, input_params, &options);
-    }
-    if (ret != TRND_OK) {
-        return ret;
-    }
     const char *collection = request->item.collection;
     const intake_order_t order = {
-        .item =
-            daemon_new_item(request->daemon, request->caller.user, json_get_text(naming, "name")),
+        .item = daemon_new_item(request->daemon, request->caller.user, request->name),
         .kind = input_collection_kind(collection),
-        .options = options,
+        .options = request->options,
     };
     json_t *input;
-    ret = intake_finish(&request->intake, &order, &input, &request->error);
+    const int ret = intake_finish(&request->intake, &order, &input, &request->error);
     return ret == TRND_OK ? reply_new_item(request, MHD_HTTP_CREATED, collection, input) : ret;
 }
 

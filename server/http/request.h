@@ -15,12 +15,13 @@ typedef struct {
 
     char *path;
     const struct route *route;
-    caller_t caller;  /* zeros on a route that is open to all */
-    item_ref_t item;  /* the caller, with the path's collection and id where it has them */
-    const char *name; /* what the path has for {name} */
-    json_t *query;    /* an object of strings */
-    GString *text;    /* the body, on a route that takes JSON */
-    intake_t intake;  /* the body, on a route that takes a file */
+    caller_t caller;       /* zeros on a route that is open to all */
+    item_ref_t item;       /* the caller, with the path's collection and id where it has them */
+    const char *name;      /* what the path has for {name}, or an upload's name */
+    json_t *query;         /* an object of strings */
+    GString *text;         /* the body, on a route that takes JSON */
+    intake_t intake;       /* the body, on a route that takes a file */
+    const json_t *options; /* for reading that file */
 
     /* A handler fails, replies, or sets `waiter.job` to be called again when that job has ended. */
     trnd_error_t error;

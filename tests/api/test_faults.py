@@ -13,12 +13,12 @@ import program
 from daemon import Client, is_running, until
 
 
-def start_upload(daemon, length, *headers):
+def start_upload(daemon, length, *headers, query=""):
     """A socket on which the head of an upload has been sent."""
     connection = daemon.connect()
     connection.connect()
-    lines = ["POST /api/v1/networks HTTP/1.1", "Host: x", f"Content-Length: {length}", *headers]
-    lines += [f"Authorization: Bearer {daemon.api.token}", "", ""]
+    lines = [f"POST /api/v1/networks{query} HTTP/1.1", "Host: x", f"Content-Length: {length}"]
+    lines += [*headers, f"Authorization: Bearer {daemon.api.token}", "", ""]
     connection.sock.sendall("\r\n".join(lines).encode())
     return connection.sock
 
@@ -129,9 +129,10 @@ def test_slow_clients_are_cut_off(serve):
     until(lambda: daemon.scratch_files() == [])
 
 
-def test_a_huge_upload_is_refused_before_it_is_sent(daemon):
-    with start_upload(daemon, 3 << 30, "Expect: 100-continue") as upload:
-        assert upload.recv(100).startswith(b"HTTP/1.1 413")
+@pytest.mark.parametrize("length, query, status", [(3 << 30, "", 413), (1000, "?scael=log", 422)])
+def test_a_hopeless_upload_is_refused_before_it_is_sent(daemon, length, query, status):
+    with start_upload(daemon, length, "Expect: 100-continue", query=query) as upload:
+        assert upload.recv(100).startswith(b"HTTP/1.1 %d" % status)
         upload.shutdown(socket.SHUT_RDWR)
 
 
