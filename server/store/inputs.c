@@ -79,5 +79,8 @@ int input_show(store_t *store, item_ref_t item, json_t **input, trnd_error_t *er
 
 int inputs_list(store_t *store, const item_filter_t *filter, json_t **list, trnd_error_t *error)
 {
-    return items_list(store, filter, SELECT_INPUT(""), list, error);
+    txn_t txn = store_read(store, error);
+    int64_t total;
+    json_t *inputs = items_select(&txn, filter, SELECT_INPUT(""), &total);
+    return page_end(&txn, filter->page, total, inputs, list);
 }

@@ -125,21 +125,19 @@ int item_open_blob(store_t *store, item_ref_t item, const char *name, blob_reade
     return store_end(&txn);
 }
 
-int items_list(store_t *store, const item_filter_t *filter, const char *select, json_t **list,
-               trnd_error_t *error)
+json_t *items_select(txn_t *txn, const item_filter_t *filter, const char *select, int64_t *total)
 {
     sql_t sql = {"SELECT count(*) " FILTERED,
                  {sql_integer(filter->user), sql_text(filter->collection),
                   sql_integer(filter->mine), sql_text(filter->kind), sql_text(filter->search),
                   sql_text(filter->state), sql_integer(filter->page.limit),
                   sql_integer(filter->page.offset)}};
-    txn_t txn = store_read(store, error);
-    const int64_t total = txn_integer(&txn, &sql);
+    *total = txn_integer(txn, &sql);
     sql.text = "SELECT id " FILTERED " ORDER BY id DESC LIMIT ?7 OFFSET ?8";
-    json_t *items = txn_rows(&txn, &sql);
+    json_t *items = txn_rows(txn, &sql);
     for (size_t i = 0; i < json_array_size(items); i++) {
         const json_t *id = json_object_get(json_array_get(items, i), "id");
-        json_array_set_new(items, i, txn_row(&txn, SQL(select, {sql_json(id)})));
+        json_array_set_new(items, i, txn_row(txn, SQL(select, {sql_json(id)})));
     }
-    return page_end(&txn, filter->page, total, items, list);
+    return items;
 }

@@ -69,7 +69,6 @@ void item_fill(txn_t *txn, int64_t id, const blob_drafts_t *drafts, int64_t quot
 
 /* A page of the items that pass the filter, newest first. `select` is a query for one of them,
  * whose id it takes as its only value. */
-TRND_MUST_USE int items_list(store_t *store, const item_filter_t *filter, const char *select,
-                             json_t **list, trnd_error_t *error);
+json_t *items_select(txn_t *txn, const item_filter_t *filter, const char *select, int64_t *total);
 
 #endif

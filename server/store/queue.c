@@ -20,19 +20,53 @@
 #include "server/jobs/json.h"
 
 #define SELECT_JOB(more)                                                                       \
-    "SELECT " ITEM_COLUMNS ", params AS 'params:json', state, iif(state = 'queued',"           \
-    " (SELECT count(*) FROM jobs AS ahead WHERE state = 'queued'"                              \
-    "  AND (turn, ahead.id) <= (jobs.turn, jobs.id)), NULL) AS queue_position,"                \
+    "SELECT " ITEM_COLUMNS ", params AS 'params:json', state, NULL AS queue_position,"         \
     " started, finished, error AS 'error:json', model" more " FROM items JOIN jobs USING (id)" \
     " WHERE id = ?"
 
 const char *const job_states[] = {"queued", "running", "succeeded", "failed", "cancelled", NULL};
 
+/* Gives each queued job of an array its place. They are taken in the queue's order, and each count
+ * goes on from the one before, so a page of jobs costs one pass over the queue. */
+static void add_positions(txn_t *txn, const json_t *jobs)
+{
+    json_t *ids = json_array();
+    for (size_t i = 0; i < json_array_size(jobs); i++) {
+        json_array_append(ids, json_object_get(json_array_get(jobs, i), "id"));
+    }
+    json_t *queued = txn_rows(txn, SQL("SELECT key, turn, jobs.id FROM json_each(?) CROSS JOIN jobs"
+                                       " ON jobs.id = value WHERE state = 'queued'"
+                                       " ORDER BY turn, jobs.id",
+                                       {sql_json(ids)}));
+    int64_t position = 0;
+    const json_t *before = NULL;
+    for (size_t i = 0; i < json_array_size(queued); i++) {
+        const json_t *job = json_array_get(queued, i);
+        position += txn_integer(txn, SQL("SELECT count(*) FROM jobs WHERE state = 'queued'"
+                                         " AND (turn, id) > (?, ?) AND (turn, id) <= (?, ?)",
+                                         {sql_integer(json_get_integer(before, "turn")),
+                                          sql_integer(json_get_integer(before, "id")),
+                                          sql_integer(json_get_integer(job, "turn")),
+                                          sql_integer(json_get_integer(job, "id"))}));
+        json_object_set_new(json_array_get(jobs, json_get_count(job, "key")), "queue_position",
+                            json_integer(position));
+        before = job;
+    }
+    json_decref(queued);
+    json_decref(ids);
+}
+
 static json_t *select_whole(txn_t *txn, int64_t id)
 {
-    return txn_row(txn, SQL(SELECT_JOB(", summary AS 'summary:json',"
-                                       " coalesce(tables, '[]') AS 'tables:json'"),
-                            {sql_integer(id)}));
+    json_t *rows = txn_rows(txn, SQL(SELECT_JOB(", summary AS 'summary:json',"
+                                                " coalesce(tables, '[]') AS 'tables:json'"),
+                                     {sql_integer(id)}));
+    json_t *job = json_incref(json_array_get(rows, 0));
+    if (g_strcmp0(json_find_text(job, "state"), "queued") == 0) {
+        add_positions(txn, rows);
+    }
+    json_decref(rows);
+    return job;
 }
 
 /* The turn for a user's next job, if they may queue one. */
@@ -89,7 +123,11 @@ int queue_show(store_t *store, item_ref_t job, json_t **shown, trnd_error_t *err
 
 int queue_list(store_t *store, const item_filter_t *filter, json_t **list, trnd_error_t *error)
 {
-    return items_list(store, filter, SELECT_JOB(""), list, error);
+    txn_t txn = store_read(store, error);
+    int64_t total;
+    json_t *jobs = items_select(&txn, filter, SELECT_JOB(""), &total);
+    add_positions(&txn, jobs);
+    return page_end(&txn, filter->page, total, jobs, list);
 }
 
 int queue_cancel(store_t *store, item_ref_t job, trnd_error_t *error)

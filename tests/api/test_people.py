@@ -143,6 +143,7 @@ def test_the_queue_takes_users_in_turn(daemon, endless, files):
 
     positions = [user.get(f"/jobs/{job}")["queue_position"] for user, job in jobs]
     assert positions == [3, 5, 6, 1, 4, 2]
+    assert [job["queue_position"] for job in ada.get("/jobs")["items"]] == [6, 5, 3, None]
     ada.post(f"/jobs/{blocker}/cancel")
     starts = [user.wait(job)["started"] for user, job in jobs]
     assert [sorted(starts).index(start) + 1 for start in starts] == positions
