@@ -7,7 +7,7 @@
 
 #define FILTERED                                                                           \
     "FROM items WHERE " VISIBLE " AND collection = ?2 AND (owner = ?1 OR NOT ?3)"          \
-    " AND (?4 IS NULL OR kind = ?4) AND (?5 IS NULL OR instr(lower(name), lower(?5)))"     \
+    " AND (?4 IS NULL OR kind = ?4) AND (?5 IS NULL OR instr(fold(name), fold(?5)))"       \
     " AND (?6 IS NULL OR ?6 = (SELECT state FROM jobs INDEXED BY jobs_to_list WHERE id = " \
     "items.id))"
 

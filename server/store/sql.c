@@ -39,6 +39,14 @@ static void finalize(void *statement)
     sqlite3_finalize(statement);
 }
 
+/* fold(TEXT), to compare without letter case. SQLite's own lower() knows only ASCII. */
+static void fold(sqlite3_context *context, int count, sqlite3_value **values)
+{
+    (void)count;
+    const char *text = (const char *)sqlite3_value_text(values[0]);
+    sqlite3_result_text(context, text != NULL ? g_utf8_casefold(text, -1) : NULL, -1, g_free);
+}
+
 void txn_connect(txn_t *txn, const char *path, bool writable)
 {
     if (txn->ret != TRND_OK) {
@@ -50,6 +58,8 @@ void txn_connect(txn_t *txn, const char *path, bool writable)
     check(txn, sqlite3_open_v2(path, &txn->connection->sqlite, mode | SQLITE_OPEN_NOMUTEX, NULL));
     if (txn->ret == TRND_OK) {
         sqlite3_busy_timeout(txn->connection->sqlite, BUSY_MILLISECONDS);
+        sqlite3_create_function(txn->connection->sqlite, "fold", 1,
+                                SQLITE_UTF8 | SQLITE_DETERMINISTIC, NULL, fold, NULL, NULL);
     } else {
         txn_disconnect(txn);
     }

@@ -78,6 +78,8 @@ def test_lists_are_paged_newest_first_and_names_may_repeat(api, files):
     assert (page["total"], [each["id"] for each in page["items"]]) == (3, [ids[1]])
     api.call("PATCH", f"/networks/{ids[0]}", {"name": "bb'; --"})
     assert [each["id"] for each in api.get("/networks", search="b")["items"]] == [ids[1], ids[0]]
+    api.call("PATCH", f"/networks/{ids[2]}", {"name": "Δfur"})
+    assert [each["id"] for each in api.get("/networks", search="δF")["items"]] == [ids[2]]
     api.refused(404, "GET", f"/datasets/{ids[0]}")
     api.refused(422, "GET", "/networks", limit=1001)
 
