@@ -105,6 +105,19 @@ static int set_aside(const data_folder_t *folder, path_t *replaced, trnd_error_t
     return TRND_OK;
 }
 
+/* A killed daemon's job folders are named for its identity, so under the new one no daemon would
+ * ever remove them, or the inputs that they hold. */
+static void remove_job_folders(const data_folder_t *folder)
+{
+    GDir *listing = g_dir_open(folder->path.text, 0, NULL);
+    for (const char *name; listing != NULL && (name = g_dir_read_name(listing)) != NULL;) {
+        if (g_regex_match_simple("^trnd-[0-9a-f]{16}$", name, 0, 0)) {
+            folder_remove(path_in(folder->path.text, "%s", name).text);
+        }
+    }
+    g_clear_pointer(&listing, g_dir_close);
+}
+
 int backup_restore(const char *data_folder, const char *file, path_t *replaced, trnd_error_t *error)
 {
     txn_t check = connect_to_ours(file, error);
@@ -135,6 +148,7 @@ int backup_restore(const char *data_folder, const char *file, path_t *replaced, 
         ret = set_aside(&folder, replaced, error);
     }
     if (ret == TRND_OK) {
+        remove_job_folders(&folder);
         ret = file_install(copy.text, folder.database.text, error);
     }
     folder_remove(scratch.text);

@@ -77,3 +77,13 @@ def test_a_newer_or_foreign_database_is_refused_untouched(tmp_path, change, why)
     assert why in refusal("user", "add", "bob", "--data", data)
     assert why in refusal("restore", data / "trnd.db", "--data", tmp_path / "other")
     assert (data / "trnd.db").read_bytes() == before
+
+
+def test_restoring_after_a_kill_leaves_no_job_folder(daemon, api, tmp_path, endless):
+    daemon.admin("backup", tmp_path / "backup")
+    daemon.stall(api.submit("motifs", **endless))
+    daemon.kill()
+    assert daemon.scratch_files()
+    daemon.admin("restore", tmp_path / "backup")
+    daemon.start()
+    assert daemon.scratch_files() == []
