@@ -4,6 +4,7 @@
 
 #include <glib.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "server/store/folder.h"
 #include "server/store/schema.h"
@@ -12,6 +13,9 @@
 static txn_t connect_to_ours(const char *path, trnd_error_t *error)
 {
     txn_t txn = {.error = error};
+    if (access(path, R_OK) != 0) {
+        TXN_REFUSE(&txn, TRND_ERR_INPUT, "%s", g_strerror(errno));
+    }
     txn_connect(&txn, path, false);
     if (schema_check(&txn) == 0) {
         TXN_REFUSE(&txn, TRND_ERR_INPUT, "the file is empty");

@@ -45,6 +45,7 @@ def test_restoring_loses_nothing(daemon, api, tmp_path):
     for damaged in (b"", b"gene\ts1\n" * 100, whole[: len(whole) // 2]):
         (tmp_path / "damaged").write_bytes(damaged)
         assert "cannot" in refusal("restore", tmp_path / "damaged", "--data", daemon.data)
+    assert "No such file" in refusal("restore", tmp_path / "typo", "--data", daemon.data)
     assert not list(daemon.data.glob("replaced-*"))
 
     daemon.admin("restore", backup)
