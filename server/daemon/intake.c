@@ -1,6 +1,7 @@
 #include "server/daemon/intake.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "server/jobs/pool/parse_task.h"
 #include "server/jobs/pool/task.h"
@@ -43,6 +44,8 @@ int intake_write(intake_t *intake, const void *bytes, size_t size, trnd_error_t 
 {
     const uint64_t before = intake->bytes;
     intake->bytes += size;
+    intake->has_line_end = intake->has_line_end || memchr(bytes, '\n', size) != NULL ||
+                           memchr(bytes, '\r', size) != NULL;
     int ret = check_size(intake->daemon, intake->bytes, error);
     if (ret == TRND_OK && intake->bytes / BYTES_TO_A_MEASURE > before / BYTES_TO_A_MEASURE) {
         ret = data_folder_check_room(store_folder(intake->daemon->store), size, error);

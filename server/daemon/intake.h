@@ -11,6 +11,7 @@ typedef struct {
     path_t folder;
     FILE *spool;
     uint64_t bytes;
+    bool has_line_end;
 } intake_t;
 
 typedef struct {

@@ -14,6 +14,11 @@ int api_upload(request_t *request)
     };
     json_t *input;
     const int ret = intake_finish(&request->intake, &order, &input, &request->error);
+    /* curl's -d strips a file of its line ends, and without the @ it sends the file's name. */
+    if (ret == TRND_ERR_INPUT && request->intake.bytes > 0 && !request->intake.has_line_end) {
+        trnd_error_prefix(&request->error,
+                          "the body is one line (with curl, use --data-binary @FILE). ");
+    }
     return ret == TRND_OK ? reply_new_item(request, MHD_HTTP_CREATED, collection, input) : ret;
 }
 

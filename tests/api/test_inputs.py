@@ -63,6 +63,13 @@ def test_a_form_is_refused_with_the_fix(api):
     assert reply.status == 400 and "--data-binary" in reply.json()["detail"]
 
 
+def test_a_file_that_curl_ran_together_is_refused_with_the_fix(api, files):
+    table = files["expression"].read_bytes()
+    for body in (table.replace(b"\n", b""), b"expression.tsv"):
+        assert "--data-binary" in api.refused(422, "POST", "/datasets", body)["detail"]
+    assert "--data-binary" not in api.refused(422, "POST", "/networks", table)["detail"]
+
+
 def test_limits_are_named(serve, files):
     api = serve(max_file_mb=1, max_genes=40).api
     large = b"a\tb\n" * 600_000
