@@ -7,7 +7,8 @@
 enum {
     LISTED_CELLS = 100,
     LISTED_TWINS = 20,
-    MOST_TWINS = 1000,  /* a report shows no more */
+    MOST_TWINS = 1000, /* a report shows no more */
+    MOST_NAMED = 3,
     FEWEST_SAMPLES = 6, /* among which one can stand out */
     FEWEST_GENES = 20,
     MOST_SUSPECTS = 20,
@@ -187,18 +188,25 @@ static void report_outliers(trnd_input_t *input, const profile_t *profile)
         distances[i] = profile->sums[i] = variance > 0 && isfinite(variance) ? sqrtf(variance) : 0;
     }
     const float usual = (float)gsl_stats_float_median(profile->sums, 1, samples);
+    GString *names = g_string_new(NULL);
+    size_t found = 0;
     for (size_t i = 0, suspects = 0; i < samples && suspects < MOST_SUSPECTS; i++) {
-        if (usual > 0 && distances[i] > FAR * usual) {
-            suspects++;
-            if (!has_neighbour(&input->values, distances, i, 2 * distances[i] / FAR)) {
-                trnd_report_item(&input->report, "outlying_samples", sample_name(input, i));
-                trnd_report_warning(&input->report,
-                                    "The sample %s is unlike all others: %.1f times as far from "
-                                    "the average as most are.",
-                                    sample_name(input, i), distances[i] / usual);
+        const bool is_far = usual > 0 && distances[i] > FAR * usual;
+        suspects += is_far;
+        if (is_far && !has_neighbour(&input->values, distances, i, 2 * distances[i] / FAR)) {
+            trnd_report_item(&input->report, "outlying_samples", sample_name(input, i));
+            if (found++ < MOST_NAMED) {
+                g_string_append_printf(names, "%s%s", found > 1 ? ", " : "", sample_name(input, i));
             }
         }
     }
+    if (found > 0) {
+        trnd_report_warning(&input->report,
+                            "Samples unlike all others, over %g times as far from the average as "
+                            "most are: %zu (%s%s).",
+                            (double)FAR, found, names->str, found > MOST_NAMED ? ", ..." : "");
+    }
+    g_string_free(names, TRUE);
 }
 
 int trnd_quality_report(trnd_input_t *input, trnd_error_t *error)

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "core/base/cpu.h"
+
 /* No logarithm of a measurement comes near this: 2 to its power is four billion. */
 static const float LARGEST_LOG = 32;
 /* A float this large has no fraction. */
@@ -25,7 +27,7 @@ typedef struct {
     size_t very_negative;
 } census_t;
 
-static void add_to_census(census_t *census, const float *values, size_t count)
+TRND_INLINE void add_to_census(census_t *census, const float *values, size_t count)
 {
     /* Narrow sums, so that the loop is vectorised. A comparison with NAN is false. */
     uint32_t present = 0, negative = 0, zero = 0, fractional = 0;
@@ -57,6 +59,20 @@ static void add_to_census(census_t *census, const float *values, size_t count)
         census->just_large + just_large,
         census->very_negative + very_negative,
     };
+}
+
+TRND_INLINE census_t take_census(const trnd_grid_t *grid)
+{
+    census_t census = {0};
+    for (size_t row = 0; row < grid->row_count; row++) {
+        add_to_census(&census, trnd_grid_values(grid, row), grid->column_count);
+    }
+    return census;
+}
+
+TRND_AVX2 static census_t take_census_avx2(const trnd_grid_t *grid)
+{
+    return take_census(grid);
 }
 
 static double share(const census_t *census, size_t count)
@@ -145,10 +161,8 @@ static float least_positive(const trnd_grid_t *grid)
 
 int trnd_scale_find(trnd_scale_t *scale, const trnd_grid_t *grid, const trnd_reader_t *reader)
 {
-    census_t census = {0};
-    for (size_t row = 0; row < grid->row_count; row++) {
-        add_to_census(&census, trnd_grid_values(grid, row), grid->column_count);
-    }
+    const census_t census =
+        trnd_cpu_level() >= TRND_CPU_AVX2 ? take_census_avx2(grid) : take_census(grid);
     trnd_scale_kind_t asked = TRND_SCALE_COUNTS;
     while (asked > TRND_SCALE_AUTO &&
            g_strcmp0(reader->options->scale, trnd_scale_names[asked]) != 0) {
