@@ -76,25 +76,32 @@ static void rank_row(const float *values, size_t samples, uint64_t *scratch, row
     }
 }
 
+static void mark_samples(const row_t *row, size_t low, size_t end, uint64_t *marks)
+{
+    for (size_t place = low; place < end; place++) {
+        marks[row->order[place] / WORD] |= UINT64_C(1) << row->order[place] % WORD;
+    }
+}
+
 static void set_bits(size_t samples, row_t *row)
 {
     uint64_t lower[BITWISE_MOST_SAMPLES / WORD] = {0};
     uint64_t not_higher[BITWISE_MOST_SAMPLES / WORD] = {0};
     for (size_t low = 0, end = 0; low < samples; low = end) {
         end = row->ends[low];
-        for (size_t place = low; place < end; place++) {
-            not_higher[row->order[place] / WORD] |= UINT64_C(1) << row->order[place] % WORD;
-        }
+        mark_samples(row, low, end, not_higher);
         for (size_t place = low; place < end; place++) {
             const size_t sample = row->order[place];
-            const size_t first = first_word(sample);
+            uint64_t *restrict rises = row->rises + first_word(sample);
+            uint64_t *restrict differs = row->differs + first_word(sample);
             for (size_t word = 0; word <= sample / WORD; word++) {
-                const uint64_t earlier = word < sample / WORD ? UINT64_MAX : bits_below(sample);
-                row->rises[first + word] = lower[word] & earlier;
-                row->differs[first + word] = (lower[word] | ~not_higher[word]) & earlier;
+                rises[word] = lower[word];
+                differs[word] = lower[word] | ~not_higher[word];
             }
+            rises[sample / WORD] &= bits_below(sample);
+            differs[sample / WORD] &= bits_below(sample);
         }
-        memcpy(lower, not_higher, sizeof lower);
+        mark_samples(row, low, end, lower);
     }
 }
 

@@ -128,7 +128,7 @@ void trnd_sweeper_start(trnd_sweeper_t *sweeper, size_t sweep)
 
 /* Puts as many pairs as it can with the next first regulator in the block, from `lane` on. Returns
  * how many. */
-static size_t add_run(trnd_sweeper_t *sweeper, size_t lane)
+TRND_INLINE size_t add_run(trnd_sweeper_t *sweeper, size_t lane)
 {
     const trnd_sweeps_t *sweeps = sweeper->sweeps;
     const size_t targets = trnd_motif_target_count(sweeps->model->motif);
@@ -151,6 +151,25 @@ static size_t add_run(trnd_sweeper_t *sweeper, size_t lane)
     return length;
 }
 
+TRND_INLINE void fill_block(trnd_sweeper_t *sweeper, size_t count)
+{
+    for (size_t lane = 0; lane < count;) {
+        lane += add_run(sweeper, lane);
+    }
+    for (size_t measure = 0; measure < TRND_MEASURES; measure++) {
+        const float *values = sweeper->sweeps->measures[measure];
+        if (values != NULL) {
+            memcpy(sweeper->block.values[measure][trnd_edge(0, 1)], values + sweeper->done,
+                   TRND_BLOCK * sizeof(float));
+        }
+    }
+}
+
+TRND_AVX512 static void fill_block_avx512(trnd_sweeper_t *sweeper, size_t count)
+{
+    fill_block(sweeper, count);
+}
+
 static void classify_block(const trnd_model_t *model, const trnd_perceptron_t *perceptron,
                            const trnd_block_t *block, trnd_cpu_t level, float *features,
                            float *outputs)
@@ -167,14 +186,10 @@ size_t trnd_sweeper_next(trnd_sweeper_t *sweeper)
     if (count == 0) {
         return 0;
     }
-    for (size_t lane = 0; lane < count;) {
-        lane += add_run(sweeper, lane);
-    }
-    for (size_t measure = 0; measure < TRND_MEASURES; measure++) {
-        if (sweeps->measures[measure] != NULL) {
-            memcpy(sweeper->block.values[measure][trnd_edge(0, 1)],
-                   sweeps->measures[measure] + sweeper->done, TRND_BLOCK * sizeof(float));
-        }
+    if (sweeper->level == TRND_CPU_AVX512) {
+        fill_block_avx512(sweeper, count);
+    } else {
+        fill_block(sweeper, count);
     }
     classify_block(sweeps->model, &sweeper->perceptron, &sweeper->block, sweeper->level,
                    sweeper->features, sweeper->outputs);
