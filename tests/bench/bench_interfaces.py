@@ -56,7 +56,7 @@ def measure_kinds(bench: Bench, api: Client, shape: str, files: dict[str, Any]) 
 
 
 def measure_exports(bench: Bench, api: Client, files: dict[str, Any]) -> None:
-    params = {**files, "method": "N-C-N", "size": 100_000}
+    params: dict[str, Any] = {**files, "method": "N-C-N", "size": 100_000}
     plain = bench.run("reconstruct", **params).stage("writing")
     links = pd.read_csv(bench.folder / "out/links.tsv", sep="\t")
     work = f"{len(links):,} links"

@@ -6,9 +6,11 @@ import json
 import os
 import subprocess
 import sys
+import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 from typing import Any, Callable, Optional, Sequence
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
@@ -87,11 +89,23 @@ class Bench:
 
     def on_two_threads(self, work: str, kind: str, **params: Any) -> None:
         """Two threads must have 80% of the throughput of two one-thread runs at once."""
-        two = self.run(kind, "", **params, threads=2)
-        words = [TRND, "run", kind, *options(**params, threads=1), "--out"]
-        both = ["sh", "-c", 'out=$1; shift; "$@" "$out/a" & "$@" "$out/b" && wait $!', "sh"]
-        apart = command_cost([*both, self.folder, *words]).seconds / 2
-        self.compare(f"{work}, two threads", two.seconds, "each of two runs at once", apart, 0.8)
+
+        def seconds(runs: int, threads: int) -> float:
+            words = [TRND, "run", kind, *options(**params, threads=threads), "--out"]
+            quiet: dict[str, Any] = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+            with tempfile.TemporaryDirectory(dir=self.folder) as out:
+                start = time.perf_counter()
+                started = [subprocess.Popen([*words, f"{out}/{i}"], **quiet) for i in range(runs)]
+                assert [process.wait() for process in started] == [0] * runs
+                return (time.perf_counter() - start) / runs
+
+        shared: list[float] = []
+        apart: list[float] = []
+        while len(shared) < 3 or sum(shared) < LONG_ENOUGH:
+            shared.append(seconds(runs=1, threads=2))
+            apart.append(seconds(runs=2, threads=1))
+        baseline = "each of two runs at once"
+        self.compare(f"{work}, two threads", median(shared), baseline, median(apart), floor=0.8)
 
     def compare(
         self,
