@@ -4,6 +4,7 @@
 #include <glib.h>
 #include <gsl/gsl_errno.h>
 #include <pthread.h>
+#include <sched.h>
 #include <stdatomic.h>
 
 #include "core/base/arena.h"
@@ -32,6 +33,27 @@ void trnd_context_progress(const trnd_context_t *context, size_t done, size_t to
     if (context->progress != NULL && context->stage != NULL) {
         context->progress(context->listener, context->stage, (double)done / (double)total);
     }
+}
+
+/* Linux often queues a new thread behind its creator, and moves it only a few milliseconds later,
+ * when a short loop is already over. So the thread is first sent to the other processors. */
+static bool start_thread(pthread_t *thread, void *(*run)(void *), void *argument)
+{
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    cpu_set_t allowed;
+    const bool steered = sched_getaffinity(0, sizeof allowed, &allowed) == 0 && CPU_COUNT(&allowed) > 1;
+    if (steered) {
+        cpu_set_t others = allowed;
+        CPU_CLR((size_t)sched_getcpu(), &others);
+        pthread_attr_setaffinity_np(&attributes, sizeof others, &others);
+    }
+    const bool started = pthread_create(thread, &attributes, run, argument) == 0;
+    if (started && steered) {
+        pthread_setaffinity_np(*thread, sizeof allowed, &allowed);
+    }
+    pthread_attr_destroy(&attributes);
+    return started;
 }
 
 typedef struct {
@@ -111,7 +133,7 @@ int trnd_parallel_ranges(size_t count, size_t step, trnd_range_fn *task, void *s
     /* A thread that cannot start costs only time: the others take its share. */
     size_t started = 1;
     while (started < wanted &&
-           pthread_create(&workers[started].thread, NULL, work, &workers[started]) == 0) {
+           start_thread(&workers[started].thread, work, &workers[started])) {
         started++;
     }
     work(&workers[0]);
@@ -163,7 +185,7 @@ int trnd_parallel_pair(trnd_step_fn *first, trnd_step_fn *second, void *shared,
                      .context = {.threads = context->threads, .seed = context->seed}};
     pthread_t thread;
     const bool at_once =
-        context->threads > 1 && pthread_create(&thread, NULL, run_aside, &aside) == 0;
+        context->threads > 1 && start_thread(&thread, run_aside, &aside);
     const int ret = first(shared, context);
     if (!at_once) {
         return ret == TRND_OK ? second(shared, context) : ret;
