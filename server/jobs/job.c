@@ -187,10 +187,11 @@ int job_check(job_t *job, size_t memory_limit)
         ret = job->kind->check(job);
     }
     if (ret == TRND_OK && memory_limit > 0 && job_memory(job) > memory_limit) {
-        ret = TRND_FAIL(error, TRND_ERR_LIMIT,
-                        "this job needs about %zu MiB, past the limit on memory of %zu MiB; "
-                        "give it fewer genes, samples or regulators, or raise the limit",
-                        job_memory(job) / MEBIBYTE, memory_limit / MEBIBYTE);
+        ret = TRND_FAIL(
+            error, TRND_ERR_LIMIT,
+            "this job needs about %zu MiB, past the limit on memory of %zu MiB (job_memory_mb); "
+            "give it fewer genes, samples or regulators, or raise the limit",
+            job_memory(job) / MEBIBYTE, memory_limit / MEBIBYTE);
     }
     return ret;
 }

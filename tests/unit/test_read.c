@@ -150,8 +150,8 @@ static const struct {
     trnd_limits_t just_enough;
     const char *name;
 } limit_cases[] = {
-    {TABLE, "wT", TRND_INPUT_EXPRESSION, {sizeof TABLE - 1, ROOMY, ROOMY, ROOMY}, "file_bytes"},
-    {TABLE, "w", TRND_INPUT_EXPRESSION, {sizeof TABLE - 1, ROOMY, ROOMY, ROOMY}, "file_bytes"},
+    {TABLE, "wT", TRND_INPUT_EXPRESSION, {sizeof TABLE - 1, ROOMY, ROOMY, ROOMY}, "max_file_mb"},
+    {TABLE, "w", TRND_INPUT_EXPRESSION, {sizeof TABLE - 1, ROOMY, ROOMY, ROOMY}, "max_file_mb"},
     {TABLE, "wT", TRND_INPUT_EXPRESSION, {ROOMY, 3, ROOMY, ROOMY}, "2 genes"},
     {TABLE, "wT", TRND_INPUT_EXPRESSION, {ROOMY, ROOMY, 2, ROOMY}, "1 samples"},
     {LINKS, "wT", TRND_INPUT_NETWORK, {ROOMY, ROOMY, ROOMY, 3}, "2 links"},

@@ -42,9 +42,10 @@ size_t trnd_count_distinct(const trnd_table_t *table, size_t column);
 static inline TRND_MUST_USE int trnd_limit_check(size_t count, size_t limit, const char *name,
                                                  trnd_error_t *error)
 {
-    return count > limit ? TRND_FAIL(error, TRND_ERR_LIMIT, "the file is past the limit of %zu %s",
-                                     limit, name)
-                         : TRND_OK;
+    return count > limit
+               ? TRND_FAIL(error, TRND_ERR_LIMIT, "the file is past the limit of %zu %s (max_%s)",
+                           limit, name, name)
+               : TRND_OK;
 }
 
 #endif

@@ -14,7 +14,8 @@ enum {
 int trnd_text_too_large(uint64_t byte_limit, trnd_error_t *error)
 {
     return TRND_FAIL(error, TRND_ERR_LIMIT,
-                     "the file is past the limit file_bytes: %" PRIu64 " bytes after decompression",
+                     "the file is past the limit of %" PRIu64
+                     " bytes after decompression (max_file_mb)",
                      byte_limit);
 }
 

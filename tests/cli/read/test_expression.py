@@ -337,7 +337,7 @@ def test_a_file_past_a_limit_is_refused_under_small_caps(read, tmp_path):
     book.write_bytes(packed)
     # A sanitizer reserves terabytes.
     memory = [] if os.environ.get("SANITIZE") else [f"--data={400 << 20}"]
-    for path, limit in ((sparse, "file_bytes"), (rows, "100000 genes"), (book, "file_bytes")):
+    for path, limit in ((sparse, "max_file_mb"), (rows, "100000 genes"), (book, "max_file_mb")):
         capped = ["prlimit", "--cpu=10", *memory, program.TRND, "read", "expression", path]
         done = subprocess.run(capped, capture_output=True, text=True)
         assert done.returncode == 2 and limit in done.stderr
