@@ -71,7 +71,13 @@ static int number_genes(trnd_study_t *study, entry_t *entries, size_t count, trn
     if (ret != TRND_OK) {
         return ret;
     }
-    qsort(entries, count, sizeof *entries, compare_entries);
+    /* The readers sort their rows, so there is seldom anything to do. */
+    for (size_t i = 1; i < count; i++) {
+        if (compare_entries(&entries[i - 1], &entries[i]) > 0) {
+            qsort(entries, count, sizeof *entries, compare_entries);
+            break;
+        }
+    }
     for (const entry_t *entry = entries; entry < entries + count; entry++) {
         trnd_locus_t *locus = trnd_locus(study->match, entry->locus);
         if (!trnd_is_one(locus->gene)) {

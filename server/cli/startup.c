@@ -1,5 +1,6 @@
 #include "server/cli/startup.h"
 
+#include <malloc.h>
 #include <sched.h>
 
 /* Written once, before there is a main to hand it to. */
@@ -24,4 +25,11 @@ void startup_finish(void)
     if (CPU_COUNT(&allowed) > 0) {
         sched_setaffinity(0, sizeof allowed, &allowed);
     }
+}
+
+void startup_keep_heap(void)
+{
+    mallopt(M_TOP_PAD, 16 << 20);
+    mallopt(M_TRIM_THRESHOLD, 64 << 20);
+    mallopt(M_MMAP_THRESHOLD, 4 << 20);
 }

@@ -11,4 +11,8 @@
 /* Gives the process its processors back. main calls it first. */
 void startup_finish(void);
 
+/* For a process that runs one job and ends: the heap grows in long steps and is not given back,
+ * since each change to the address space stops every thread. */
+void startup_keep_heap(void);
+
 #endif

@@ -4,6 +4,7 @@
 #include "server/cli/command.h"
 #include "server/cli/output.h"
 #include "server/cli/source.h"
+#include "server/cli/startup.h"
 #include "server/export/format.h"
 #include "server/jobs/fields.h"
 #include "server/jobs/job.h"
@@ -208,6 +209,7 @@ static int run_command(int argc, char **argv, trnd_error_t *error)
         print_kinds(asked ? stdout : stderr);
         return asked ? TRND_OK : TRND_FAIL(error, TRND_ERR_USAGE, "name the kind of job first");
     }
+    startup_keep_heap();
     const job_kind_t *kind;
     json_t *options = NULL;
     int ret = job_kind_find(argv[1], &kind, error);
