@@ -32,7 +32,8 @@ INCLUDES = -I. -I$(BUILD) -D_GNU_SOURCE -DTRND_VERSION='"$(VERSION)"' \
 CODE = -pthread -fopenmp-simd -ffp-contract=off -fno-math-errno -fstack-protector-strong \
 	$(SANITIZE_$(SANITIZE))
 # Not GSL's own flags: they bring in its slow BLAS, which would then take our calls too.
-LDLIBS = -lgsl -llapacke -lopenblas -lcsv $(shell pkg-config --libs $(PACKAGES)) -lstdc++ -lm
+# LAPACKE's thin wrappers are linked in, since its shared form loads a second LAPACK as well.
+LDLIBS = -lgsl -l:liblapacke.a -lopenblas -lcsv $(shell pkg-config --libs $(PACKAGES)) -lstdc++ -lm
 
 # The program
 

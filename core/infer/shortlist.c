@@ -17,8 +17,7 @@ int trnd_shortlist_best(const trnd_study_t *study, const trnd_scores_t *scores, 
                         trnd_arena_t *arena, trnd_shortlist_t *list, trnd_error_t *error)
 {
     const trnd_matrix_t *values = &scores->values;
-    const size_t scored = trnd_scores_count(scores);
-    const size_t count = MIN(size, scored);
+    const size_t count = MIN(size, values->rows * values->columns);
     *list = (trnd_shortlist_t){.links = TRND_NEW(arena, trnd_prediction_t, count)};
     uint32_t *best = TRND_NEW(arena, uint32_t, count);
     uint32_t *regulator_of = TRND_NEW(arena, uint32_t, values->rows);
@@ -34,7 +33,8 @@ int trnd_shortlist_best(const trnd_study_t *study, const trnd_scores_t *scores, 
             regulator_of[scores->row_of[regulator]] = regulator;
         }
     }
-    for (const uint32_t *pair = best; pair < best + count; pair++) {
+    for (const uint32_t *pair = best; pair < best + count && values->values[*pair] != TRND_UNSCORED;
+         pair++) {
         list->links[list->count++] = (trnd_prediction_t){
             .regulator = regulator_of[*pair / values->columns],
             .target = (uint32_t)(*pair % values->columns),

@@ -27,9 +27,13 @@ int listing_init(listing_t *listing, job_t *job, trnd_scores_t scores)
     *listing = (listing_t){.job = job, .scores = scores};
     listing->new_links = TRND_NEW(&listing->arena, int64_t, job->study.regulator_count);
     listing->gene_texts = TRND_NEW(&listing->arena, uint32_t, job->study.gene_count);
-    const int ret =
+    int ret =
         trnd_regulon_patterns(&job->study, &listing->arena, &listing->patterns, &job->context);
-    return ret == TRND_OK ? question_narrow(job, &listing->scores) : ret;
+    if (ret == TRND_OK) {
+        ret = question_narrow(job, &listing->scores);
+    }
+    listing->tested = trnd_scores_count(&listing->scores);
+    return ret;
 }
 
 int listing_test(listing_t *listing, const trnd_matrix_t *unfitted)
@@ -49,8 +53,8 @@ int listing_test(listing_t *listing, const trnd_matrix_t *unfitted)
                            : trnd_regulon_witness(&job->study, &listing->patterns, link->regulator,
                                                   link->target);
     }
-    return trnd_support_links(&job->study, list, witnesses, trnd_scores_count(&listing->scores),
-                              listing->support, &job->context);
+    return trnd_support_links(&job->study, list, witnesses, listing->tested, listing->support,
+                              &job->context);
 }
 
 void listing_free(listing_t *listing)
@@ -67,10 +71,9 @@ static const trnd_column_t target_column = {"target", TRND_TEXT,
 static void report_pairs(const listing_t *listing, size_t known)
 {
     trnd_report_t *report = &listing->job->report;
-    const size_t tested = trnd_scores_count(&listing->scores);
-    trnd_report_count(report, "pairs.tested", tested);
+    trnd_report_count(report, "pairs.tested", listing->tested);
     trnd_report_count(report, "pairs.shown", listing->list.count);
-    trnd_report_count(report, "pairs.omitted", tested - listing->list.count);
+    trnd_report_count(report, "pairs.omitted", listing->tested - listing->list.count);
     trnd_report_count(report, "links.known", known);
     trnd_report_count(report, "links.new", listing->list.count - known);
 }
@@ -230,7 +233,7 @@ static void add_scores(const listing_t *listing)
     for (size_t gene = 0; gene < study->gene_count; gene++) {
         gene_texts[gene] = trnd_names_add(&table->texts, study->genes[gene].id);
     }
-    trnd_cell_t *cell = trnd_table_extend(table, trnd_scores_count(&listing->scores));
+    trnd_cell_t *cell = trnd_table_extend(table, listing->tested);
     for (size_t r = 0; cell != NULL && r < study->regulator_count; r++) {
         if (listing->scores.row_of[r] == TRND_NONE) {
             continue;

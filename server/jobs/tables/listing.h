@@ -18,6 +18,7 @@
 typedef struct {
     job_t *job;
     trnd_scores_t scores;
+    size_t tested; /* how many pairs have a score */
     trnd_shortlist_t list;
     trnd_support_t *support; /* for each link of the list */
 

@@ -67,6 +67,9 @@ int question_check(job_t *job)
 
 int question_narrow(job_t *job, trnd_scores_t *scores)
 {
+    if (!job_has(job, "of_regulators") && !job_has(job, "of_targets")) {
+        return TRND_OK;
+    }
     trnd_arena_t arena = {0};
     bool *regulators, *genes;
     const int ret = mark_asked(job, &arena, &regulators, &genes);
