@@ -109,7 +109,7 @@ static int read_table(trnd_reader_t reader)
     return ret;
 }
 
-static int read_text(const trnd_reader_t *reader)
+static int read_text(trnd_reader_t *reader)
 {
     const trnd_input_kind_t wanted = reader->input->kind;
     if (wanted == TRND_INPUT_GENOME) {
@@ -124,10 +124,12 @@ static int read_text(const trnd_reader_t *reader)
     if (ret != TRND_OK) {
         return ret;
     }
+    reader->syntax = syntax;
     switch (syntax) {
     case TRND_SYNTAX_FASTA:
         return read_as(reader, TRND_INPUT_GENOME, false);
     case TRND_SYNTAX_GRAPHML:
+    case TRND_SYNTAX_JSON:
         return read_as(reader, TRND_INPUT_NETWORK, false);
     case TRND_SYNTAX_GFF:
         return read_as(reader, TRND_INPUT_GENES, wanted == TRND_INPUT_OPERONS);
@@ -152,8 +154,8 @@ int trnd_input_read(trnd_input_t *input, const char *path, trnd_input_kind_t kin
     trnd_text_t text;
     int ret = trnd_text_open(&text, descriptor, options->limits.file_bytes, error);
     if (ret == TRND_OK) {
-        ret = read_text(
-            &(trnd_reader_t){&text, NULL, options, input, &input->table, &input->report, error});
+        ret = read_text(&(trnd_reader_t){&text, NULL, options, input, &input->table, &input->report,
+                                         .error = error});
     }
     if (text.failure.code != TRND_OK) {
         *error = text.failure;

@@ -82,6 +82,9 @@ int trnd_recognise_syntax(trnd_text_t *text, trnd_syntax_t *syntax, trnd_error_t
             *syntax = TRND_SYNTAX_GFF;
         } else if (*line == '<' && strstr(line, "<graphml") != NULL) {
             *syntax = TRND_SYNTAX_GRAPHML;
+        } else if (text->line_number == 1 && g_str_has_prefix(line, "{\"total\":") &&
+                   strstr(line, "\"rows\":[") != NULL && strstr(line, "\"rows\":[{") == NULL) {
+            *syntax = TRND_SYNTAX_JSON;
         } else if (*line != '\0' && *line != '#' && !g_str_has_prefix(line, "<?xml")) {
             ret = refuse_foreign(line, texts, G_N_ELEMENTS(texts), error);
             break;

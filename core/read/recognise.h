@@ -11,6 +11,7 @@ typedef enum {
     TRND_SYNTAX_GFF,
     TRND_SYNTAX_FASTA,
     TRND_SYNTAX_GRAPHML,
+    TRND_SYNTAX_JSON, /* as trnd exports a table */
 } trnd_syntax_t;
 
 /* Fails for a format that trnd does not read, and says what to do. Rewinds the text. */

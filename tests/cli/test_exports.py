@@ -68,9 +68,16 @@ def test_cytoscape_formats(result):
 
 
 def test_trnd_reads_its_own_exports(result, tmp_path):
-    exports = [path for path in result.folder.glob("links.*") if path.suffix != ".json"]
-    assert len(exports) == len(FORMATS)
+    exports = list(result.folder.glob("links.*"))
+    assert len(exports) == len(FORMATS) + 1
     for export in exports:
         trnd("read", "network", export, "--out", tmp_path / "read.tsv")
         read = pd.read_csv(tmp_path / "read.tsv", sep="\t", keep_default_na=False)
         assert set(zip(read.regulator, read.target)) == set(pairs_of(result, "'")), export.name
+
+
+def test_a_part_of_the_json_export_is_said_to_be_one(result):
+    path = result.folder / "links.json"
+    path.write_text("".join(path.read_text().splitlines(keepends=True)[:4]))
+    (warning,) = json.loads(trnd("read", "network", path).stdout)["warnings"]
+    assert "only 3 of the table's 30 rows" in warning

@@ -37,6 +37,8 @@ TEXTS = [
     '<?xml version="1.0"?>\n<graphml><key id="s" attr.name="sign"/><key id="n" attr.name="name"/>'
     '<node id="1"><data key="n">A</data></node>\n'
     '<edge source="1" target="b"><data key="s">+</data></edge></graphml>\n',
+    '{"total":2,"rows":[\n{"regulator":"A","target":"b","sign":"-"},\n'
+    '{"regulator":"A","target":"c"}]}\n',
     "field\tvalue\nversion\t1\n",
 ]
 

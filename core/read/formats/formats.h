@@ -5,6 +5,7 @@
 
 #include "core/base/context.h"
 #include "core/read/input.h"
+#include "core/read/recognise.h"
 #include "core/read/text/header.h"
 
 #define TRND_GEO_EMPTY \
@@ -12,12 +13,13 @@
 
 typedef struct {
     trnd_text_t *text;
-    trnd_records_t *records; /* NULL for GFF3, FASTA and GraphML, which are read by lines */
+    trnd_records_t *records; /* NULL for a syntax that is read by lines */
     const trnd_read_options_t *options;
     trnd_input_t *input;
     trnd_table_t *table;   /* the input's */
     trnd_report_t *report; /* the input's */
     trnd_error_t *error;
+    trnd_syntax_t syntax;
 } trnd_reader_t;
 
 TRND_MUST_USE int trnd_read_expression(const trnd_reader_t *reader);

@@ -30,5 +30,6 @@ TRND_MUST_USE int trnd_links_read_list(const trnd_reader_t *reader, const trnd_h
 TRND_MUST_USE int trnd_links_read_bare_list(const trnd_reader_t *reader, trnd_header_t *header);
 
 TRND_MUST_USE int trnd_links_read_graphml(const trnd_reader_t *reader);
+TRND_MUST_USE int trnd_links_read_json(const trnd_reader_t *reader);
 
 #endif

@@ -258,7 +258,9 @@ static int read_table(const trnd_reader_t *reader)
 
 int trnd_read_network(const trnd_reader_t *reader)
 {
-    int ret = reader->records != NULL ? read_table(reader) : trnd_links_read_graphml(reader);
+    int ret = reader->syntax == TRND_SYNTAX_GRAPHML ? trnd_links_read_graphml(reader)
+              : reader->syntax == TRND_SYNTAX_JSON  ? trnd_links_read_json(reader)
+                                                    : read_table(reader);
     if (ret == TRND_OK) {
         spread_kinds(reader->table);
         ret = report_network(reader);
