@@ -110,7 +110,8 @@ class Grid {
     this.sort = "";
     this.headers = columns.map(({ name, type, help }) => {
       const [first, second] = type === "text" ? [name, `-${name}`] : [`-${name}`, name];
-      const onclick = () => onSort(this.sort === first ? second : first);
+      /* A second click turns the order even if the rows of the first have not yet come. */
+      const onclick = () => onSort((this.sort = this.sort === first ? second : first));
       const text = options.verbatim ? name : label(name);
       return h("th", { class: type }, h("button", { title: help, onclick }, text));
     });
