@@ -297,14 +297,14 @@ static const format_t formats[G_N_ELEMENTS(format_names) - 1] = {
     {"text/plain; charset=utf-8", "sif", FORMAT_NEEDS_LINKS, .row = sif_row},
     {"application/graphml+xml", "graphml", FORMAT_NEEDS_LINKS, .header = GRAPHML_HEADER,
      .row = graphml_row, .tail = "</graph>\n</graphml>\n", .remembers = true},
-    {CSV, "gephi.csv", FORMAT_NEEDS_LINKS, ',', "Source,Target,Type,Weight,sign\n",
+    {CSV, "gephi.csv", FORMAT_NEEDS_LINKS, ',', .header = "Source,Target,Type,Weight,sign\n",
      .row = gephi_row},
-    {CSV, "decoupler.csv", FORMAT_NEEDS_LINKS, ',', "source,target,weight,mor\n",
+    {CSV, "decoupler.csv", FORMAT_NEEDS_LINKS, ',', .header = "source,target,weight,mor\n",
      .row = decoupler_row},
-    {TSV, "pyscenic.tsv", FORMAT_NEEDS_SCORES, '\t', "TF\ttarget\timportance\n",
+    {TSV, "pyscenic.tsv", FORMAT_NEEDS_SCORES, '\t', .header = "TF\ttarget\timportance\n",
      .row = weighted_row},
     /* BEELINE's rankedEdges.csv has tabs, despite its name. */
-    {TSV, "beeline.csv", FORMAT_NEEDS_SCORES, '\t', "Gene1\tGene2\tEdgeWeight\n",
+    {TSV, "beeline.csv", FORMAT_NEEDS_SCORES, '\t', .header = "Gene1\tGene2\tEdgeWeight\n",
      .row = weighted_row},
 };
 

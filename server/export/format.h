@@ -18,11 +18,11 @@ typedef struct {
     const char *extension;
     format_needs_t needs;
     char delimiter;
+    bool remembers;     /* a row's text depends on the rows before it */
     const char *header; /* where it is always the same */
     void (*head)(printer_t *printer);
     void (*row)(printer_t *printer, const trnd_value_t *row);
     const char *tail;
-    bool remembers; /* a row's text depends on the rows before it */
 } format_t;
 
 /* Ends with NULL. */
