@@ -42,7 +42,8 @@ static bool start_thread(pthread_t *thread, void *(*run)(void *), void *argument
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     cpu_set_t allowed;
-    const bool steered = sched_getaffinity(0, sizeof allowed, &allowed) == 0 && CPU_COUNT(&allowed) > 1;
+    const bool steered =
+        sched_getaffinity(0, sizeof allowed, &allowed) == 0 && CPU_COUNT(&allowed) > 1;
     if (steered) {
         cpu_set_t others = allowed;
         CPU_CLR((size_t)sched_getcpu(), &others);
@@ -132,8 +133,7 @@ int trnd_parallel_ranges(size_t count, size_t step, trnd_range_fn *task, void *s
 
     /* A thread that cannot start costs only time: the others take its share. */
     size_t started = 1;
-    while (started < wanted &&
-           start_thread(&workers[started].thread, work, &workers[started])) {
+    while (started < wanted && start_thread(&workers[started].thread, work, &workers[started])) {
         started++;
     }
     work(&workers[0]);
@@ -184,8 +184,7 @@ int trnd_parallel_pair(trnd_step_fn *first, trnd_step_fn *second, void *shared,
     aside_t aside = {second, shared,
                      .context = {.threads = context->threads, .seed = context->seed}};
     pthread_t thread;
-    const bool at_once =
-        context->threads > 1 && start_thread(&thread, run_aside, &aside);
+    const bool at_once = context->threads > 1 && start_thread(&thread, run_aside, &aside);
     const int ret = first(shared, context);
     if (!at_once) {
         return ret == TRND_OK ? second(shared, context) : ret;

@@ -1,7 +1,7 @@
 /* trnd job-task: runs a job or one of its parts, for an executor. */
 #include "server/jobs/pool/job_task.h"
-#include "server/cli/task_command.h"
 #include "server/cli/startup.h"
+#include "server/cli/task_command.h"
 
 static int run(int argc, char **argv, trnd_error_t *error)
 {
