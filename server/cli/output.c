@@ -29,17 +29,15 @@ static int begin_file(output_t *output, char *name, FILE **file, trnd_error_t *e
         g_ptr_array_remove_index(output->names, earlier);
     }
     g_ptr_array_add(output->names, name);
-    if (output->staging == NULL) {
-        output->staging = g_build_filename(output->folder, ".trnd-XXXXXX", NULL);
-        if (g_mkdtemp(output->staging) == NULL) {
+    if (output->staging.text[0] == '\0') {
+        path_t staging = path_in(output->folder, ".trnd-XXXXXX");
+        if (g_mkdtemp(staging.text) == NULL) {
             return TRND_FAIL_ERRNO(error, "cannot write in %s", output->folder);
         }
+        output->staging = staging;
     }
-    char *path = g_build_filename(output->staging, name, NULL);
-    *file = fopen(path, "we");
-    const int ret = *file == NULL ? TRND_FAIL_ERRNO(error, "cannot write %s", name) : TRND_OK;
-    g_free(path);
-    return ret;
+    *file = fopen(path_in(output->staging.text, "%s", name).text, "we");
+    return *file == NULL ? TRND_FAIL_ERRNO(error, "cannot write %s", name) : TRND_OK;
 }
 
 static int end_file(const output_t *output, FILE *file, int ret, trnd_error_t *error)
@@ -84,40 +82,30 @@ bool output_replaces(const output_t *output, const char *path)
     struct stat wanted;
     bool same = false;
     for (guint i = 0; !same && i < output->names->len && stat(path, &wanted) == 0; i++) {
-        char *place = g_build_filename(output->folder, output->names->pdata[i], NULL);
+        const char *name = output->names->pdata[i];
         struct stat there;
-        same = lstat(place, &there) == 0 && there.st_dev == wanted.st_dev &&
-               there.st_ino == wanted.st_ino;
-        g_free(place);
+        same = lstat(path_in(output->folder, "%s", name).text, &there) == 0 &&
+               there.st_dev == wanted.st_dev && there.st_ino == wanted.st_ino;
     }
     return same;
 }
 
 int output_finish(output_t *output, trnd_error_t *error)
 {
-    int ret = TRND_OK;
-    for (guint i = 0; ret == TRND_OK && i < output->names->len; i++) {
-        char *staged = g_build_filename(output->staging, output->names->pdata[i], NULL);
-        char *place = g_build_filename(output->folder, output->names->pdata[i], NULL);
-        if (rename(staged, place) != 0) {
-            ret = TRND_FAIL_ERRNO(error, "cannot write %s", place);
+    for (guint i = 0; i < output->names->len; i++) {
+        const char *name = output->names->pdata[i];
+        const path_t place = path_in(output->folder, "%s", name);
+        if (rename(path_in(output->staging.text, "%s", name).text, place.text) != 0) {
+            return TRND_FAIL_ERRNO(error, "cannot write %s", place.text);
         }
-        g_free(place);
-        g_free(staged);
     }
-    return ret;
+    return TRND_OK;
 }
 
 void output_free(output_t *output)
 {
-    if (output->staging != NULL) {
-        for (guint i = 0; i < output->names->len; i++) {
-            char *staged = g_build_filename(output->staging, output->names->pdata[i], NULL);
-            unlink(staged);
-            g_free(staged);
-        }
-        rmdir(output->staging);
-        g_free(output->staging);
+    if (output->staging.text[0] != '\0') {
+        folder_remove(output->staging.text);
     }
     if (output->made_folder) {
         rmdir(output->folder); /* succeeds only if nothing was finished */

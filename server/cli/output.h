@@ -4,12 +4,13 @@
 
 #include "core/base/context.h"
 #include "core/base/table.h"
+#include "server/system/files.h"
 
 /* Empty when zeroed. */
 typedef struct {
     const char *folder;
     bool made_folder;
-    char *staging;    /* a hidden folder within it, which holds the files until the end */
+    path_t staging;   /* a hidden folder within it, which holds the files until the end */
     GPtrArray *names; /* of those files */
 } output_t;
 
