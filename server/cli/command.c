@@ -29,7 +29,7 @@ static bool is_on_by_default(const param_t *param)
     return param->type == PARAM_BOOLEAN && g_strcmp0(param->preset, "true") == 0;
 }
 
-void command_print_wrapped(const char *text, int indent)
+static void print_wrapped(const char *text, int indent)
 {
     while (*text != '\0') {
         const size_t room = (size_t)(HELP_WIDTH - indent);
@@ -62,7 +62,7 @@ static void print_option(const param_t *param)
     if (param->preset != NULL && param->type != PARAM_BOOLEAN) {
         g_string_append_printf(help, " Default: %s.", param->preset);
     }
-    command_print_wrapped(help->str, HELP_INDENT);
+    print_wrapped(help->str, HELP_INDENT);
     g_string_free(help, TRUE);
 }
 
@@ -80,7 +80,7 @@ static void print_options(const param_t *params, bool advanced, const char *head
 static void print_help(const command_syntax_t *syntax)
 {
     printf("Usage: trnd %s [OPTION]...\n\n", syntax->usage);
-    command_print_wrapped(syntax->help, 0);
+    print_wrapped(syntax->help, 0);
     print_options(syntax->params, false, "\nOptions:\n");
     print_options(syntax->params, true, "\nSeldom needed:\n");
 }

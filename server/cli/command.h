@@ -31,6 +31,5 @@ TRND_MUST_USE int command_parse(const command_syntax_t *syntax, int argc, char *
 
 /* For a command whose options depend on its first word, and so has help of its own to print. */
 bool command_wants_help(int argc, char **argv);
-void command_print_wrapped(const char *text, int indent);
 
 #endif
