@@ -5,6 +5,8 @@ export TRND_DATA ?= $(abspath ../shared/data)
 export PYTHONDONTWRITEBYTECODE := 1
 # GLib's own allocator would hide its blocks from the sanitizers.
 export G_SLICE := always-malloc
+# An idle thread may outlive main by a moment, and TSan would then wait a second in each process.
+export TSAN_OPTIONS := atexit_sleep_ms=0
 
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
 UNIT_SUPPORT := $(call objects,$(filter-out tests/unit/test_%,$(wildcard tests/unit/*.c)))

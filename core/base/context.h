@@ -51,9 +51,9 @@ TRND_MUST_USE int trnd_parallel_ranges(size_t count, size_t step, trnd_range_fn 
 
 typedef int trnd_step_fn(void *shared, trnd_context_t *context);
 
-/* Does two independent steps: at once if there are threads for it, or else in this order. Both may
- * use all the threads, so the second fills the gaps that the first leaves. Only the first is sure
- * to report its stages, and its error comes first. */
+/* Does two independent steps: at once if there are threads for it, or else in this order. They
+ * share the threads, so the second fills the gaps that the first leaves. Only the first is sure to
+ * report its stages, and its error comes first. */
 TRND_MUST_USE int trnd_parallel_pair(trnd_step_fn *first, trnd_step_fn *second, void *shared,
                                      trnd_context_t *context);
 

@@ -53,10 +53,8 @@ static int parse(void *shared, trnd_context_t *context)
 {
     const reading_t *reading = shared;
     const source_t *source = reading->source;
-    /* Hashing takes about as long as parsing, so it keeps a thread to itself. */
-    const size_t threads = source->threads - (source->sha256 != NULL && context->threads > 1);
     return input_parse(source->input, reading->path, source->kind, reading->options,
-                       &reading->limits, threads, &context->error);
+                       &reading->limits, source->threads, &context->error);
 }
 
 static int hash(void *shared, trnd_context_t *context)

@@ -92,6 +92,48 @@ START_TEST(a_pair_does_both_steps_and_keeps_the_error_of_either)
 }
 END_TEST
 
+typedef struct {
+    atomic_int at_work;
+    atomic_int most_at_work;
+    atomic_int done;
+} crowd_t;
+
+static int count_crowd(void *shared, size_t index, size_t worker, trnd_context_t *context)
+{
+    (void)index;
+    (void)worker;
+    (void)context;
+    crowd_t *crowd = shared;
+    const int present = ++crowd->at_work;
+    int most = crowd->most_at_work;
+    while (most < present && !atomic_compare_exchange_weak(&crowd->most_at_work, &most, present)) {
+    }
+    g_usleep(100);
+    crowd->at_work--;
+    crowd->done++;
+    return TRND_OK;
+}
+
+static int run_loops(void *shared, trnd_context_t *context)
+{
+    int ret = TRND_OK;
+    for (int i = 0; ret == TRND_OK && i < 5; i++) {
+        ret = trnd_parallel_for(20, count_crowd, shared, context);
+    }
+    return ret;
+}
+
+START_TEST(loops_within_a_pair_share_its_threads)
+{
+    crowd_t crowd = {0};
+    trnd_context_t context = {.threads = (size_t)_i};
+    g_usleep(50000); /* for the threads of earlier tests to end */
+    assert_ok(trnd_parallel_pair(run_loops, run_loops, &crowd, &context), &context.error);
+    ck_assert_int_eq(crowd.done, 200);
+    ck_assert_int_le(crowd.most_at_work, _i);
+}
+END_TEST
+
 START_TEST(the_best_scores_are_the_head_of_a_stable_sort)
 {
     enum {
@@ -202,6 +244,7 @@ void add_tests(TCase *tests)
                         5);
     tcase_add_loop_test(tests, the_best_scores_are_the_head_of_a_stable_sort, 0, 11);
     tcase_add_loop_test(tests, a_pair_does_both_steps_and_keeps_the_error_of_either, 1, 3);
+    tcase_add_loop_test(tests, loops_within_a_pair_share_its_threads, 1, 5);
     tcase_add_test(tests, repeated_links_merge_and_opposed_signs_cancel);
     tcase_add_test(tests, unit_rows_multiply_to_correlations);
     tcase_add_test(tests, a_table_keeps_its_values_when_appended);
