@@ -11,8 +11,9 @@
 
 #ifdef __x86_64__
 #define TRND_AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
-#define TRND_AVX512 \
-    __attribute__((target("avx512f,avx512bw,avx512dq,avx512vl,avx512vpopcntdq,bmi,bmi2,popcnt")))
+#define TRND_AVX512                                                                         \
+    __attribute__((target("avx512f,avx512bw,avx512dq,avx512vl,avx512vbmi2,avx512vpopcntdq," \
+                          "bmi,bmi2,popcnt")))
 #else
 #define TRND_AVX2
 #define TRND_AVX512

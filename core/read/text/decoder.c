@@ -16,6 +16,7 @@ enum {
 static bool is_ascii(const char *bytes, size_t length)
 {
     unsigned char seen = 0;
+#pragma omp simd reduction(| : seen) simdlen(64)
     for (size_t i = 0; i < length; i++) {
         seen |= (unsigned char)(bytes[i] | (bytes[i] - 1));
     }
@@ -58,29 +59,35 @@ static void open_converters(trnd_decoder_t *decoder, const char *bytes, size_t l
     g_string_free(sample, TRUE);
 }
 
-int trnd_decoder_run(trnd_decoder_t *decoder, const char *bytes, size_t *length, char *text,
-                     trnd_error_t *error)
+int trnd_decoder_run(trnd_decoder_t *decoder, char *block, size_t *length, trnd_error_t *error)
 {
+    if (decoder->source == NULL && is_ascii(block, *length)) {
+        return TRND_OK;
+    }
+    g_autofree char *copy = g_memdup2(block, *length);
     UErrorCode status = U_ZERO_ERROR;
     if (decoder->source == NULL) {
-        if (is_ascii(bytes, *length)) {
-            memcpy(text, bytes, *length);
-            return TRND_OK;
-        }
-        open_converters(decoder, bytes, *length, &status);
+        open_converters(decoder, copy, *length, &status);
     }
     UChar pivot[PIVOT];
     UChar *pivot_from = pivot;
     UChar *pivot_into = pivot;
-    char *end = text;
-    ucnv_convertEx(decoder->utf8, decoder->source, &end, text + TRND_DECODED_SIZE(*length), &bytes,
-                   bytes + *length, pivot, &pivot_from, &pivot_into, pivot + PIVOT, false, false,
+    const char *bytes = copy;
+    char *end = block;
+    ucnv_convertEx(decoder->utf8, decoder->source, &end, block + TRND_DECODED_SIZE(*length), &bytes,
+                   copy + *length, pivot, &pivot_from, &pivot_into, pivot + PIVOT, false, false,
                    &status);
-    *length = (size_t)(end - text);
-    return U_SUCCESS(status) ? TRND_OK
-                             : TRND_FAIL(error, TRND_ERR_INPUT,
-                                         "cannot decode the text (%s): save the file as UTF-8",
-                                         u_errorName(status));
+    *length = (size_t)(end - block);
+    if (U_FAILURE(status)) {
+        return TRND_FAIL(error, TRND_ERR_INPUT,
+                         "cannot decode the text (%s): save the file as UTF-8",
+                         u_errorName(status));
+    }
+    if (memchr(block, '\0', *length) != NULL) {
+        return TRND_FAIL(error, TRND_ERR_INPUT,
+                         "this is a binary file, not text: export the data as TSV or CSV");
+    }
+    return TRND_OK;
 }
 
 void trnd_decoder_free(trnd_decoder_t *decoder)

@@ -15,9 +15,10 @@ typedef struct {
     UConverter *utf8;
 } trnd_decoder_t;
 
-/* Decodes `*length` bytes into `text`, and sets `*length` to the length of that. */
-TRND_MUST_USE int trnd_decoder_run(trnd_decoder_t *decoder, const char *bytes, size_t *length,
-                                   char *text, trnd_error_t *error);
+/* Decodes `*length` bytes in place, and sets `*length` to the length of the text. It holds no NUL.
+ */
+TRND_MUST_USE int trnd_decoder_run(trnd_decoder_t *decoder, char *block, size_t *length,
+                                   trnd_error_t *error);
 
 void trnd_decoder_free(trnd_decoder_t *decoder);
 

@@ -103,7 +103,7 @@ static char *text_at(const trnd_text_t *text, size_t offset)
 }
 
 /* Moves the unfinished line to the front, with room after it for one more block. */
-static int make_room(trnd_text_t *text, size_t bytes, trnd_error_t *error)
+static int make_room(trnd_text_t *text, trnd_error_t *error)
 {
     if (text->next > 0) {
         text->end -= text->next;
@@ -115,23 +115,18 @@ static int make_room(trnd_text_t *text, size_t bytes, trnd_error_t *error)
                          text->line_number + 1, text->longest_line);
     }
     return trnd_buffer_reserve(&text->buffer,
-                               text->end + TRND_DECODED_SIZE(bytes) + TRND_LINE_PADDING, 1, error);
+                               text->end + TRND_DECODED_SIZE(BLOCK) + TRND_LINE_PADDING, 1, error);
 }
 
 static bool add_block(trnd_text_t *text)
 {
-    char bytes[BLOCK];
-    size_t length = trnd_text_bytes(text, bytes, sizeof bytes);
-    if (length == 0 || make_room(text, length, &text->failure) != TRND_OK) {
+    if (text->failure.code != TRND_OK || make_room(text, &text->failure) != TRND_OK) {
         return false;
     }
     char *block = text_at(text, text->end);
-    if (trnd_decoder_run(&text->decoder, bytes, &length, block, &text->failure) != TRND_OK) {
-        return false;
-    }
-    if (memchr(block, '\0', length) != NULL) {
-        (void)TRND_FAIL(&text->failure, TRND_ERR_INPUT,
-                        "this is a binary file, not text: export the data as TSV or CSV");
+    size_t length = trnd_text_bytes(text, block, BLOCK);
+    if (length == 0 ||
+        trnd_decoder_run(&text->decoder, block, &length, &text->failure) != TRND_OK) {
         return false;
     }
     text->end += unify_line_ends(block, length, &text->after_return);
