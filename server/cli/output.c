@@ -24,6 +24,7 @@ int output_open(output_t *output, const char *folder, trnd_error_t *error)
 /* Takes `name`. The staging folder comes only now, so an interrupted job leaves none behind. */
 static int begin_file(output_t *output, char *name, FILE **file, trnd_error_t *error)
 {
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&output->lock);
     guint earlier;
     if (g_ptr_array_find_with_equal_func(output->names, name, g_str_equal, &earlier)) {
         g_ptr_array_remove_index(output->names, earlier);

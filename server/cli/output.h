@@ -12,12 +12,13 @@ typedef struct {
     bool made_folder;
     path_t staging;   /* a hidden folder within it, which holds the files until the end */
     GPtrArray *names; /* of those files */
+    GMutex lock;      /* of `staging` and `names` */
 } output_t;
 
 /* Makes the folder if need be. Free `output` whatever the outcome. */
 TRND_MUST_USE int output_open(output_t *output, const char *folder, trnd_error_t *error);
 
-/* Writes NAME with the format's extension. */
+/* Writes NAME with the format's extension. Threads may write different files at once. */
 TRND_MUST_USE int output_table(output_t *output, const char *name, const trnd_table_t *table,
                                const char *format, trnd_context_t *context);
 

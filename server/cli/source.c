@@ -11,6 +11,16 @@ enum {
     LARGE_FILE = 256 << 20,
 };
 
+void source_add_options(param_t *params)
+{
+    while (params->name != NULL) {
+        params++;
+    }
+    for (const param_t *param = input_params; param->name != NULL; param++) {
+        *params++ = *param;
+    }
+}
+
 json_t *source_take_options(json_t *options)
 {
     json_t *taken = json_object();

@@ -4,6 +4,9 @@
 
 #include "server/jobs/input.h"
 
+/* Adds input_params to a command's list, which must have room. */
+void source_add_options(param_t *params);
+
 /* Moves input_params out of a command's options, into a new object. */
 json_t *source_take_options(json_t *options);
 

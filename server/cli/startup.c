@@ -2,6 +2,14 @@
 
 #include <malloc.h>
 #include <sched.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum {
+    HEAP_STEP = 32 << 20,
+    OWN_MAPPING = 4 << 20, /* blocks from this size on may get one */
+};
 
 /* Written once, before there is a main to hand it to. */
 static cpu_set_t allowed;
@@ -29,7 +37,11 @@ void startup_finish(void)
 
 void startup_keep_heap(void)
 {
-    mallopt(M_TOP_PAD, 16 << 20);
-    mallopt(M_TRIM_THRESHOLD, 64 << 20);
-    mallopt(M_MMAP_THRESHOLD, 4 << 20);
+    mallopt(M_TOP_PAD, HEAP_STEP);
+    mallopt(M_TRIM_THRESHOLD, 2 * HEAP_STEP);
+    mallopt(M_MMAP_THRESHOLD, OWN_MAPPING);
+    /* A block that does not fit makes the heap take its first step, which ends at the break. */
+    void *volatile block = malloc(OWN_MAPPING / 2);
+    free(block);
+    madvise((char *)sbrk(0) - HEAP_STEP, HEAP_STEP, MADV_HUGEPAGE);
 }

@@ -12,7 +12,7 @@
 void startup_finish(void);
 
 /* For a process that runs one job and ends: the heap grows in long steps and is not given back,
- * since each change to the address space stops every thread. */
+ * since each change to the address space stops every thread. Its first step is in huge pages. */
 void startup_keep_heap(void);
 
 #endif

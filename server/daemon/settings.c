@@ -1,9 +1,8 @@
 #include "server/daemon/settings.h"
 
-#include <unistd.h>
-
 #include "server/jobs/fields.h"
 #include "server/jobs/params.h"
+#include "server/system/child.h"
 
 enum {
     MEBIBYTE = 1 << 20,
@@ -84,7 +83,7 @@ static void add_machine_defaults(json_t *values)
         json_pack("{so sI sI}", "data", json_sprintf("%s/trnd", g_get_user_data_dir()), "workers",
                   MAX(2, processors / PROCESSORS_TO_A_WORKER), "threads", processors));
     /* The workers together leave a quarter of the memory to everything else. */
-    const json_int_t memory = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / MEBIBYTE * 3 / 4;
+    const json_int_t memory = (json_int_t)machine_memory() / MEBIBYTE * 3 / 4;
     const bool local = g_str_equal(json_get_text(values, "executor"), "local");
     const json_int_t sharers = local ? json_get_integer(values, "workers") : 1;
     json_object_update_missing_new(values, json_pack("{sI}", "job_memory_mb", memory / sharers));

@@ -265,3 +265,8 @@ bool stop_within(int stop, int milliseconds)
 {
     return poll(&(struct pollfd){stop, POLLIN, 0}, 1, milliseconds) > 0;
 }
+
+size_t machine_memory(void)
+{
+    return (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
+}

@@ -38,6 +38,9 @@ typedef struct {
  */
 TRND_MUST_USE int child_run(const child_t *child, trnd_error_t *error);
 
+/* The bytes of memory that there are to share among processes. */
+size_t machine_memory(void);
+
 /* Waits that long unless `stop` becomes readable, and tells whether it did. */
 bool stop_within(int stop, int milliseconds);
 

@@ -1,6 +1,7 @@
 /* trnd read: what an upload answers, with no daemon. */
 #include "server/cli/command.h"
 #include "server/cli/source.h"
+#include "server/cli/startup.h"
 #include "server/export/export.h"
 #include "server/jobs/fields.h"
 #include "server/jobs/json.h"
@@ -54,14 +55,13 @@ static int show(trnd_input_kind_t kind, const char *path, json_t *options, trnd_
 
 static int run(int argc, char **argv, trnd_error_t *error)
 {
+    startup_keep_heap();
     param_t params[MOST_OPTIONS] = {
         {"out", PARAM_TEXT, .help = "A file to write the table to, as trnd understood it."},
         {"threads", PARAM_INTEGER, "How many processors to use.", "1", .least = 1, .most = 1024,
          .advanced = true},
     };
-    for (size_t i = 0; input_params[i].name != NULL; i++) {
-        params[i + 2] = input_params[i];
-    }
+    source_add_options(params);
     const command_syntax_t syntax = {
         .usage = "read KIND FILE",
         .help = "Reads a file and says, in JSON, what was understood. KIND is expression, network, "

@@ -9,6 +9,7 @@
 #include "server/jobs/fields.h"
 #include "server/jobs/job.h"
 #include "server/jobs/json.h"
+#include "server/system/child.h"
 
 enum {
     BAR_WIDTH = 30,
@@ -45,10 +46,8 @@ static int parse(const job_kind_t *kind, int argc, char **argv, json_t **options
         {"export", PARAM_TEXT, "Write the main table in these formats too.",
          .choices = format_names, .list = true},
     };
-    size_t count = 2 + job_kind_params(kind, params + 2);
-    for (const param_t *param = input_params; param->name != NULL; param++) {
-        params[count++] = *param;
-    }
+    job_kind_params(kind, params + 2);
+    source_add_options(params);
     char usage[64];
     g_snprintf(usage, sizeof usage, "run %s", kind->name);
     const command_syntax_t syntax = {.usage = usage, .help = kind->help, .params = params};
@@ -78,16 +77,25 @@ static int read_input(void *shared, size_t index, size_t worker, trnd_context_t 
     return source_read(&source, &context->error);
 }
 
-static int write_tables(run_t *run, trnd_context_t *context)
+static int write_main_table(void *shared, trnd_context_t *context)
 {
-    const job_table_t *tables = run->job.tables;
-    int ret = TRND_OK;
-    for (size_t i = 0; ret == TRND_OK && i < run->job.table_count; i++) {
-        ret = output_table(&run->output, tables[i].name, &tables[i].table, "tsv", context);
-    }
+    run_t *run = shared;
+    const job_table_t *first = run->job.tables;
+    int ret = output_table(&run->output, first->name, &first->table, "tsv", context);
     for (size_t i = 0; ret == TRND_OK && i < json_array_size(run->exports); i++) {
         const char *format = json_string_value(json_array_get(run->exports, i));
-        ret = output_table(&run->output, tables[0].name, &tables[0].table, format, context);
+        ret = output_table(&run->output, first->name, &first->table, format, context);
+    }
+    return ret;
+}
+
+static int write_other_tables(void *shared, trnd_context_t *context)
+{
+    run_t *run = shared;
+    const job_table_t *tables = run->job.tables;
+    int ret = TRND_OK;
+    for (size_t i = 1; ret == TRND_OK && i < run->job.table_count; i++) {
+        ret = output_table(&run->output, tables[i].name, &tables[i].table, "tsv", context);
     }
     return ret;
 }
@@ -96,7 +104,7 @@ static int write_result(run_t *run, trnd_error_t *error)
 {
     job_t *job = &run->job;
     trnd_context_stage(&job->context, "writing");
-    int ret = write_tables(run, &job->context);
+    int ret = trnd_parallel_pair(write_other_tables, write_main_table, run, &job->context);
     if (ret != TRND_OK) {
         return ret;
     }
@@ -145,11 +153,6 @@ static void print_result(const job_t *job, const json_t *summary, const char *fo
     }
 }
 
-static size_t physical_memory(void)
-{
-    return (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
-}
-
 static int run_job(run_t *run)
 {
     job_t *job = &run->job;
@@ -158,7 +161,7 @@ static int run_job(run_t *run)
     trnd_context_stage(&job->context, "reading");
     int ret = trnd_parallel_for(job->input_count, read_input, run, &job->context);
     if (ret == TRND_OK) {
-        ret = job_check(job, physical_memory());
+        ret = job_check(job, machine_memory());
     }
     if (ret == TRND_OK) {
         ret = output_open(&run->output, run->folder, &job->context.error);
