@@ -26,7 +26,8 @@ enum {
     MOST_WORDS = (TRND_APMI_MOST_SAMPLES + 1) / WORD_BITS,
     MOST_DEPTHS = 15,
     CHI_SQUARE_THOUSANDTHS = 7815, /* the 5% point for three degrees of freedom */
-    ROWS_PER_TASK = 32,
+    RANKED_ROWS = 32,              /* for each task */
+    MEASURED_ROWS = 96, /* neighbouring tasks write to the same cache lines at their edges */
 };
 
 static const double FIXED_ONE = 0x1p32;
@@ -144,7 +145,7 @@ int trnd_apmi_prepare(const trnd_matrix_t *values, uint64_t stream, trnd_arena_t
         rows->log_count[i + 1] = llround(log2((double)i + 1) * FIXED_ONE);
     }
     halve(rows, 1, 0, samples, ranking.path_of_rank);
-    return trnd_parallel_ranges(rows->rows, ROWS_PER_TASK, rank_range, &ranking, context);
+    return trnd_parallel_ranges(rows->rows, RANKED_ROWS, rank_range, &ranking, context);
 }
 
 /* Counting */
@@ -341,6 +342,6 @@ static int measure_range(void *shared, size_t first, size_t end, size_t worker,
 int trnd_apmi_matrix(const trnd_apmi_rows_t *left, const trnd_apmi_rows_t *right,
                      trnd_matrix_t *information, trnd_context_t *context)
 {
-    return trnd_parallel_ranges(right->rows, ROWS_PER_TASK, measure_range,
+    return trnd_parallel_ranges(right->rows, MEASURED_ROWS, measure_range,
                                 &(pairs_t){left, right, information}, context);
 }

@@ -7,7 +7,7 @@ enum {
     PAPERS_SIZE = 600,
     LARGEST_USUAL_SIZE = 10000,
     SIZE_PER_NAME = 100,
-    LINKS_PER_TASK = 256,
+    LINKS_PER_TASK = 64,
     LINKS_PER_OPERON = 4, /* a generous guess at how the operon step multiplies a list */
 };
 
@@ -144,19 +144,21 @@ static int sign_range(void *shared, size_t first, size_t end, size_t worker,
     return TRND_OK;
 }
 
-static int choose_links(reconstruction_t *work)
+static int pick_links(void *method, trnd_context_t *context)
+{
+    reconstruction_t *work = method;
+    trnd_shortlist_t *list = &work->listing.list;
+    const int ret = trnd_shortlist_best(&work->job->study, &work->listing.scores,
+                                        list_size(work->job), &work->arena, list, &context->error);
+    return ret == TRND_OK ? add_operons(work, list) : ret;
+}
+
+static int test_links(reconstruction_t *work)
 {
     job_t *job = work->job;
-    trnd_shortlist_t *list = &work->listing.list;
-    int ret = trnd_shortlist_best(&job->study, &work->listing.scores, list_size(job), &work->arena,
-                                  list, &job->context.error);
-    if (ret == TRND_OK) {
-        ret = add_operons(work, list);
-    }
-    if (ret == TRND_OK) {
-        ret = listing_test(&work->listing,
+    const trnd_shortlist_t *list = &work->listing.list;
+    int ret = listing_test(&work->listing,
                            uses_own_expression(work) ? &work->fit.activities.values : NULL);
-    }
     if (ret == TRND_OK && !job_has(job, "size")) {
         ret = keep_passing(work);
     }
@@ -312,11 +314,10 @@ int gtrnetwork_run(job_t *job, trnd_gtr_method_t method)
     trnd_scores_t scores;
     int ret = score(&work, &scores);
     if (ret == TRND_OK) {
-        trnd_context_stage(&job->context, "links");
-        ret = listing_init(&work.listing, job, scores);
+        ret = listing_init(&work.listing, job, scores, pick_links, &work);
     }
     if (ret == TRND_OK) {
-        ret = choose_links(&work);
+        ret = test_links(&work);
     }
     if (ret == TRND_OK) {
         trnd_context_stage(&job->context, "tables");

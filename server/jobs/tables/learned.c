@@ -124,13 +124,14 @@ static void cut_list(learning_t *work)
     list->count = kept;
 }
 
-static int choose_links(learning_t *work)
+static int pick_links(void *method, trnd_context_t *context)
 {
+    learning_t *work = method;
     job_t *job = work->job;
     listing_t *listing = &work->listing;
     trnd_shortlist_t *list = &listing->list;
     int ret = trnd_shortlist_best(&job->study, &listing->scores, longest_list(job), &work->arena,
-                                  list, &job->context.error);
+                                  list, &context->error);
     if (ret != TRND_OK) {
         return ret;
     }
@@ -138,11 +139,9 @@ static int choose_links(learning_t *work)
         cut_list(work);
     }
     work->reasons = TRND_NEW(&work->arena, trnd_reason_t, list->count);
-    ret = trnd_arena_check(&work->arena, &job->context.error);
-    if (ret == TRND_OK) {
-        ret = trnd_ranking_explain(&work->ranking, list, work->reasons, &job->context);
-    }
-    return ret == TRND_OK ? listing_test(listing, NULL) : ret;
+    ret = trnd_arena_check(&work->arena, &context->error);
+    return ret == TRND_OK ? trnd_ranking_explain(&work->ranking, list, work->reasons, context)
+                          : ret;
 }
 
 /* Tables */
@@ -314,11 +313,10 @@ int learned_run(job_t *job)
     learning_t work = {.job = job};
     int ret = rank(&work);
     if (ret == TRND_OK) {
-        trnd_context_stage(&job->context, "links");
-        ret = listing_init(&work.listing, job, take_scores(&work));
+        ret = listing_init(&work.listing, job, take_scores(&work), pick_links, &work);
     }
     if (ret == TRND_OK) {
-        ret = choose_links(&work);
+        ret = listing_test(&work.listing, NULL);
     }
     if (ret == TRND_OK) {
         trnd_context_stage(&job->context, "tables");

@@ -22,18 +22,37 @@ size_t listing_memory(const job_t *job, size_t links)
            (job_boolean(job, "all_pairs") ? pairs * 3 * sizeof(trnd_cell_t) : 0);
 }
 
-int listing_init(listing_t *listing, job_t *job, trnd_scores_t scores)
+typedef struct {
+    listing_t *listing;
+    trnd_step_fn *pick;
+    void *method;
+} picking_t;
+
+static int pick_links(void *shared, trnd_context_t *context)
 {
+    const picking_t *picking = shared;
+    listing_t *listing = picking->listing;
+    const int ret = question_narrow(listing->job, &listing->scores);
+    listing->tested = trnd_scores_count(&listing->scores);
+    return ret == TRND_OK ? picking->pick(picking->method, context) : ret;
+}
+
+static int find_patterns(void *shared, trnd_context_t *context)
+{
+    listing_t *listing = ((const picking_t *)shared)->listing;
+    return trnd_regulon_patterns(&listing->job->study, &listing->arena, &listing->patterns,
+                                 context);
+}
+
+int listing_init(listing_t *listing, job_t *job, trnd_scores_t scores, trnd_step_fn *pick,
+                 void *method)
+{
+    trnd_context_stage(&job->context, "links");
     *listing = (listing_t){.job = job, .scores = scores};
     listing->new_links = TRND_NEW(&listing->arena, int64_t, job->study.regulator_count);
     listing->gene_texts = TRND_NEW(&listing->arena, uint32_t, job->study.gene_count);
-    int ret =
-        trnd_regulon_patterns(&job->study, &listing->arena, &listing->patterns, &job->context);
-    if (ret == TRND_OK) {
-        ret = question_narrow(job, &listing->scores);
-    }
-    listing->tested = trnd_scores_count(&listing->scores);
-    return ret;
+    return trnd_parallel_pair(pick_links, find_patterns, &(picking_t){listing, pick, method},
+                              &job->context);
 }
 
 int listing_test(listing_t *listing, const trnd_matrix_t *unfitted)

@@ -1,7 +1,7 @@
 /* The tables of `reconstruct` that are the same for every method. A method scores the pairs, and:
  *
- *     listing_init         narrows the scores to what the user asked about
- *     listing.list         the method picks the links (core/infer/shortlist.h) and signs them
+ *     listing_init         narrows the scores to what the user asked about, and has the method
+ *                          pick the links (core/infer/shortlist.h)
  *     listing_test
  *     listing_add_links    with columns of the method's own
  *     listing_add_rest
@@ -31,9 +31,10 @@ typedef struct {
 /* The bytes that the tables need, for a list of up to `links` links. */
 size_t listing_memory(const job_t *job, size_t links);
 
-/* Overwrites with TRND_UNSCORED the pairs that `of_regulators` and `of_targets` rule out. Free
- * `listing` whatever the outcome. */
-TRND_MUST_USE int listing_init(listing_t *listing, job_t *job, trnd_scores_t scores);
+/* Overwrites with TRND_UNSCORED the pairs that `of_regulators` and `of_targets` rule out, and calls
+ * `pick` to fill `list`. Free `listing` whatever the outcome. */
+TRND_MUST_USE int listing_init(listing_t *listing, job_t *job, trnd_scores_t scores,
+                               trnd_step_fn *pick, void *method);
 
 /* Fills `support`. A link is tested against its regulator's known targets or, if `unfitted` is not
  * NULL, against its row there: an activity that owes nothing to any target. */
