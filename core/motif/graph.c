@@ -58,26 +58,38 @@ static void add_regulators(trnd_graph_t *graph, const trnd_study_t *study, bool 
     }
 }
 
-/* Moves the network's self-links to the graph's own list, and returns how many links are left. */
-static size_t set_self_links_apart(trnd_graph_t *graph, const trnd_network_t *network)
+/* Turns the study's links into the graph's. The self-links gather at the end of `links`. */
+static int add_links(trnd_graph_t *graph, const trnd_study_t *study, const nodes_t *nodes,
+                     size_t regulator_count, trnd_arena_t *arena, trnd_error_t *error)
 {
-    size_t kept = 0;
-    for (size_t i = 0; i < network->link_count; i++) {
-        const trnd_link_t link = network->links[i];
-        if (link.regulator == link.target) {
-            graph->self_links[graph->self_link_count++] = link;
-        } else {
-            network->links[kept++] = link;
+    const size_t room = study->network.link_count;
+    trnd_link_t *links = TRND_NEW(arena, trnd_link_t, room);
+    size_t count = 0;
+    size_t own = 0;
+    int ret = trnd_arena_check(arena, error);
+    for (size_t i = 0; ret == TRND_OK && i < room; i++) {
+        trnd_link_t link = study->network.links[i];
+        link.regulator = nodes->of_regulator[link.regulator];
+        link.target = nodes->of_operon[study->operon_of[link.target]];
+        if (link.regulator != TRND_NONE) {
+            links[link.regulator == link.target ? room - ++own : count++] = link;
         }
     }
-    return kept;
+    if (ret == TRND_OK) {
+        ret = trnd_network_init(&graph->network, regulator_count, nodes->count, links, count, arena,
+                                error);
+    }
+    if (ret == TRND_OK) {
+        ret = trnd_network_init(&graph->self_links, regulator_count, nodes->count,
+                                links + room - own, own, arena, error);
+    }
+    return ret;
 }
 
 int trnd_graph_init(trnd_graph_t *graph, const trnd_study_t *study, bool only_operons,
                     trnd_arena_t *arena, trnd_error_t *error)
 {
     *graph = (trnd_graph_t){
-        .self_links = TRND_NEW(arena, trnd_link_t, study->regulator_count),
         .operon_of = TRND_NEW(arena, uint32_t, study->operon_count + study->regulator_count),
         .regulator_names = TRND_NEW(arena, const char *, study->regulator_count),
     };
@@ -85,8 +97,7 @@ int trnd_graph_init(trnd_graph_t *graph, const trnd_study_t *study, bool only_op
         .of_operon = TRND_NEW(arena, uint32_t, study->operon_count),
         .of_regulator = TRND_NEW(arena, uint32_t, study->regulator_count),
     };
-    trnd_link_t *links = TRND_NEW(arena, trnd_link_t, study->network.link_count);
-    int ret = trnd_arena_check(arena, error);
+    const int ret = trnd_arena_check(arena, error);
     if (ret != TRND_OK) {
         return ret;
     }
@@ -97,22 +108,5 @@ int trnd_graph_init(trnd_graph_t *graph, const trnd_study_t *study, bool only_op
     for (uint32_t operon = 0; operon < study->operon_count; operon++) {
         node_of(graph, &nodes, operon);
     }
-
-    size_t count = 0;
-    for (size_t i = 0; i < study->network.link_count; i++) {
-        trnd_link_t link = study->network.links[i];
-        link.regulator = nodes.of_regulator[link.regulator];
-        link.target = nodes.of_operon[study->operon_of[link.target]];
-        if (link.regulator != TRND_NONE) {
-            links[count++] = link;
-        }
-    }
-    trnd_network_t whole;
-    ret = trnd_network_init(&whole, regulator_count, nodes.count, links, count, arena, error);
-    if (ret == TRND_OK) {
-        count = set_self_links_apart(graph, &whole);
-        ret = trnd_network_init(&graph->network, regulator_count, nodes.count, links, count, arena,
-                                error);
-    }
-    return ret;
+    return add_links(graph, study, &nodes, regulator_count, arena, error);
 }

@@ -28,8 +28,7 @@ static inline size_t trnd_motif_target_count(trnd_motif_kind_t kind)
  * is also its target r. */
 typedef struct {
     trnd_network_t network; /* from nodes to nodes, without self-links */
-    size_t self_link_count;
-    trnd_link_t *self_links;
+    trnd_network_t self_links;
     uint32_t *operon_of; /* by node; TRND_NONE for a regulator whose gene the study lacks */
     const char **regulator_names; /* by node; those of one operon are joined by a slash */
 } trnd_graph_t;

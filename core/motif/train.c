@@ -39,8 +39,7 @@ size_t trnd_lesson_memory(const trnd_study_t *study, const trnd_lesson_options_t
     const size_t each_example = 2 * sizeof(trnd_block_t) / TRND_BLOCK;
     const size_t each_fit = round * 2 * TRND_MOST_WEIGHTS * sizeof(float);
     return trnd_sources_memory(study, options->sources) +
-           trnd_motif_list_memory(study->regulator_count, study->operon_count,
-                                  study->network.link_count) +
+           trnd_motif_list_memory(study->operon_count, study->network.link_count) +
            (options->repeats + 1) * round * each_example + threads * each_fit;
 }
 

@@ -1,39 +1,39 @@
-/* A graph's links in a form that is quick to count motifs in, and to shuffle. Private to motif. */
+/* A graph's links in a form that is quick to look up, and to shuffle. Private to motif. */
 #ifndef TRND_MOTIF_WIRING_H
 #define TRND_MOTIF_WIRING_H
 
-#include "core/base/cpu.h"
 #include "core/base/network.h"
-#include "core/measure/pair.h"
 
-/* A set of regulators is an array of words, with a bit for each. */
 enum {
-    TRND_SET_WORD = 64
+    TRND_WORD_BITS = 64
 };
 
-static inline bool trnd_set_has(const uint64_t *set, size_t member)
+static inline size_t trnd_bits_words(size_t bits)
 {
-    return set[member / TRND_SET_WORD] >> member % TRND_SET_WORD & 1;
+    return (bits + TRND_WORD_BITS - 1) / TRND_WORD_BITS;
 }
 
-/* Adds 1 to tallies[m] for each member m from `least` on. */
-TRND_INLINE void trnd_set_tally(const uint64_t *set, size_t words, size_t least, uint32_t *tallies)
+static inline bool trnd_bits_has(const uint64_t *words, size_t bit)
 {
-    uint64_t wanted = UINT64_MAX << least % TRND_SET_WORD;
-    for (size_t word = least / TRND_SET_WORD; word < words; word++) {
-        for (uint64_t bits = set[word] & wanted; bits != 0; bits &= bits - 1) {
-            tallies[word * TRND_SET_WORD + (size_t)__builtin_ctzll(bits)]++;
-        }
-        wanted = UINT64_MAX;
-    }
+    return words[bit / TRND_WORD_BITS] >> bit % TRND_WORD_BITS & 1;
 }
+
+/* Does nothing unless `wanted`, and has no branch. */
+static inline void trnd_bits_toggle(uint64_t *words, size_t bit, bool wanted)
+{
+    words[bit / TRND_WORD_BITS] ^= (uint64_t)wanted << bit % TRND_WORD_BITS;
+}
+
+typedef struct {
+    uint32_t from;
+    uint32_t to;
+} trnd_wire_t;
 
 /* A view: an arena owns the arrays. */
 typedef struct {
-    const trnd_network_t *network; /* a graph's; it gives each link its regulator */
-    uint32_t *targets;             /* of each link, now */
-    size_t words;                  /* in a set of regulators */
-    uint64_t *regulators;          /* the set of each node's */
+    const trnd_network_t *network; /* a graph's */
+    trnd_wire_t *wires;            /* one for each of its links, from the same regulator */
+    uint64_t *bits;                /* regulators by nodes: set where there is a wire */
 } trnd_wiring_t;
 
 /* Check the arena before use. */
@@ -46,16 +46,11 @@ size_t trnd_wiring_memory(size_t regulators, size_t nodes, size_t links);
  * in the network. The outcome depends on `seed` alone. */
 void trnd_wiring_shuffle(trnd_wiring_t *wiring, uint64_t seed);
 
-static inline uint64_t *trnd_wiring_regulators(const trnd_wiring_t *wiring, size_t node)
-{
-    return wiring->regulators + node * wiring->words;
-}
-
 /* Whether one node regulates another. */
 static inline bool trnd_wiring_has(const trnd_wiring_t *wiring, size_t from, size_t to)
 {
     return from < wiring->network->regulator_count &&
-           trnd_set_has(trnd_wiring_regulators(wiring, to), from);
+           trnd_bits_has(wiring->bits, from * wiring->network->target_count + to);
 }
 
 #endif

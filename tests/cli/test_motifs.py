@@ -61,6 +61,15 @@ def test_counts_and_lists_match_brute_force_and_igraph(run, write, shape):
     assert result["census"].z.isna().all()
 
 
+def test_induced_counts_match_igraph_where_a_regulator_has_over_64_regulators(run, write):
+    hubs = [(f"n{a}", f"hub{b}", "+") for a in range(75) for b in range(3) if (a + b) % 20]
+    between = [("hub0", "hub1", "+"), ("hub1", "hub2", "+"), ("hub2", "hub1", "+")]
+    links = hubs + between + random_links(1, 75, 75, 0.03)
+    found = counts(run("motifs", network=write("network", links), random_networks=0))
+    assert found["feed_forward_induced"] == graph_of(links).motifs_randesu(3)[LOOP]
+    assert found["bi_fan_induced"] == graph_of(links).motifs_randesu(4)[FAN]
+
+
 def test_loops_get_the_types_of_mangan_and_alon(run, write):
     """The signs are those of X to Y, Y to Z and X to Z."""
     types = {"+++": "coherent_1", "-+-": "coherent_2", "+--": "coherent_3", "--+": "coherent_4"}
@@ -130,6 +139,12 @@ def test_repeats_order_threads_and_vectors_change_nothing(run, write):
     second = run("motifs", env={"TRND_CPU": "portable"}, **params)
     for table in "census", "feed_forward", "bi_fan", "random_networks":
         assert first.path(table).read_bytes() == second.path(table).read_bytes()
+
+
+def test_another_seed_gives_other_random_networks(run, write):
+    params = {"network": write("network", random_links(3, 10, 40, 0.2)), "random_networks": 20}
+    first, second = (run("motifs", seed=seed, **params)["random_networks"] for seed in (1, 2))
+    assert (first.bi_fan != second.bi_fan).mean() > 0.5
 
 
 def test_the_published_counts_of_shen_orr(run, data):

@@ -211,10 +211,10 @@ START_TEST(shuffling_keeps_degrees_and_moves_links)
     size_t kept = 0;
     for (size_t i = 0; i < network.link_count; i++) {
         const trnd_link_t link = network.links[i];
-        ck_assert_uint_ne(wiring.targets[i], link.regulator);
-        ck_assert_uint_eq(seen[link.regulator][wiring.targets[i]]++, 0);
+        ck_assert_uint_ne(wiring.wires[i].to, link.regulator);
+        ck_assert_uint_eq(seen[link.regulator][wiring.wires[i].to]++, 0);
         change[link.target]--;
-        change[wiring.targets[i]]++;
+        change[wiring.wires[i].to]++;
         kept += trnd_wiring_has(&wiring, link.regulator, link.target);
     }
     for (size_t target = 0; target < OPERONS; target++) {

@@ -4,6 +4,7 @@
 
 #include "core/motif/census.h"
 #include "core/motif/list.h"
+#include "core/motif/loop_type.h"
 #include "server/jobs/job.h"
 #include "server/jobs/tables/motifs.h"
 
@@ -72,8 +73,8 @@ static int add_census(work_t *work)
                        {.real = chance.deviation}, {.real = chance.z}, {.real = chance.p});
     }
     TRND_TABLE_ADD(table, {.text = "self_regulation"},
-                   {.integer = (int64_t)work->graph.self_link_count}, {.real = NAN}, {.real = NAN},
-                   {.real = NAN}, {.real = NAN});
+                   {.integer = (int64_t)work->graph.self_links.link_count}, {.real = NAN},
+                   {.real = NAN}, {.real = NAN}, {.real = NAN});
     add_random_networks(job, censuses, random_count);
     return TRND_OK;
 }
@@ -139,7 +140,7 @@ static void add_loops(const work_t *work, trnd_motif_list_t *list)
     }
 }
 
-static void add_loop_types(job_t *job, trnd_motif_list_t *list)
+static int add_loop_types(job_t *job, const trnd_network_t *network)
 {
     static const trnd_column_t columns[] = {
         {"type", TRND_TEXT, "Mangan and Alon's type; unsigned if a link is dual or has no sign."},
@@ -148,11 +149,12 @@ static void add_loop_types(job_t *job, trnd_motif_list_t *list)
     trnd_table_t *table = job_add_table(job, "feed_forward_types", "The loops by their signs.",
                                         columns, G_N_ELEMENTS(columns));
     uint64_t counts[TRND_LOOP_TYPES];
-    trnd_loop_count_types(list, counts);
-    for (size_t type = 0; type < TRND_LOOP_TYPES; type++) {
+    const int ret = trnd_loop_count_types(network, counts, &job->context.error);
+    for (size_t type = 0; ret == TRND_OK && type < TRND_LOOP_TYPES; type++) {
         TRND_TABLE_ADD(table, {.text = trnd_loop_type_names[type]},
                        {.integer = (int64_t)counts[type]});
     }
+    return ret;
 }
 
 static void add_fans(const work_t *work, trnd_motif_list_t *list)
@@ -196,8 +198,8 @@ static void add_self_links(const work_t *work)
     trnd_table_t *table =
         job_add_table(work->job, "self_regulation", "The self-links, which no other motif uses.",
                       columns, G_N_ELEMENTS(columns));
-    for (size_t i = 0; i < work->graph.self_link_count; i++) {
-        const trnd_link_t *link = &work->graph.self_links[i];
+    for (size_t i = 0; i < work->graph.self_links.link_count; i++) {
+        const trnd_link_t *link = &work->graph.self_links.links[i];
         TRND_TABLE_ADD(table, {.text = work->graph.regulator_names[link->regulator]},
                        {.text = target_of(work, link->target)},
                        {.text = trnd_sign_text(link->sign)});
@@ -218,7 +220,7 @@ static int add_lists(work_t *work)
     }
     if (ret == TRND_OK) {
         add_loops(work, &loops);
-        add_loop_types(work->job, &loops);
+        ret = add_loop_types(work->job, network);
         add_fans(work, &fans);
         add_self_links(work);
     }
@@ -247,7 +249,7 @@ static size_t memory(const job_t *job)
     const size_t links = job->study.network.link_count;
     const size_t each_listed = 40 * sizeof(trnd_cell_t);
     return job->context.threads * trnd_census_memory(regulators, nodes, links) +
-           trnd_motif_list_memory(regulators, nodes, links) + links * sizeof(trnd_link_t) +
+           trnd_motif_list_memory(nodes, links) + links * sizeof(trnd_link_t) +
            job_count(job, "size") * each_listed;
 }
 
