@@ -276,6 +276,7 @@ int trnd_promoter_evidence_init(trnd_promoter_evidence_t *evidence,
                                 const trnd_promoter_index_t *index, const trnd_network_t *network,
                                 trnd_arena_t *arena, trnd_context_t *context)
 {
+    evidence->index = index;
     for (size_t i = 0; i < TRND_PROMOTER_FEATURES; i++) {
         evidence->features[i] =
             trnd_matrix_new(arena, network->regulator_count, network->target_count);
@@ -303,20 +304,44 @@ int trnd_promoter_evidence_init(trnd_promoter_evidence_t *evidence,
     return ret;
 }
 
+void trnd_promoter_evidence_fill(const trnd_promoter_evidence_t *evidence, size_t regulator,
+                                 float *rows)
+{
+    const size_t operons = evidence->features[0].columns;
+    for (size_t i = 0; i < TRND_PROMOTER_FEATURES; i++) {
+        memcpy(rows + i * operons, trnd_matrix_row(&evidence->features[i], regulator),
+               operons * sizeof(float));
+    }
+}
+
+void trnd_promoter_evidence_sites(const trnd_promoter_evidence_t *evidence, size_t regulator,
+                                  const uint32_t *operons, size_t count, trnd_site_t *sites)
+{
+    const trnd_index_t *index = &evidence->index->discovery.index;
+    const trnd_pattern_t *pattern = &evidence->patterns[regulator];
+    double p[TRND_WINDOW * UINT8_MAX + 1];
+    size_t known = 0; /* how many of those are set */
+    for (size_t i = 0; i < count; i++) {
+        if (pattern->width == 0 || !trnd_index_shows(index, operons[i], 0)) {
+            sites[i] = (trnd_site_t){0};
+            continue;
+        }
+        const trnd_match_t match = trnd_search_best(pattern, &index->promoters, operons[i]);
+        if (match.cost >= known) {
+            known = MIN(2 * (size_t)match.cost + 1, G_N_ELEMENTS(p));
+            trnd_pattern_p_values(pattern, known - 1, p);
+        }
+        sites[i] = trnd_match_describe(&match, pattern, &index->promoters, p);
+    }
+}
+
 bool trnd_promoter_evidence_site(const trnd_promoter_evidence_t *evidence,
                                  const trnd_promoter_index_t *index, size_t regulator,
                                  size_t operon, trnd_site_t *site)
 {
-    const trnd_pattern_t *pattern = &evidence->patterns[regulator];
-    const trnd_promoters_t *promoters = &index->discovery.index.promoters;
-    if (pattern->width == 0 || !trnd_index_shows(&index->discovery.index, operon, 0)) {
-        return false;
-    }
-    const trnd_match_t match = trnd_search_best(pattern, promoters, operon);
-    double p[TRND_WINDOW * UINT8_MAX + 1];
-    trnd_pattern_p_values(pattern, match.cost, p);
-    *site = trnd_match_describe(&match, pattern, promoters, p);
-    return true;
+    (void)index;
+    trnd_promoter_evidence_sites(evidence, regulator, &(uint32_t){(uint32_t)operon}, 1, site);
+    return site->strand != 0;
 }
 
 void trnd_promoter_evidence_tabulate(const trnd_promoter_evidence_t *evidence, size_t regulator,

@@ -20,6 +20,7 @@ typedef struct trnd_promoter_index trnd_promoter_index_t;
 
 /* What the promoters say, given one network. A view: an arena owns the arrays. */
 typedef struct {
+    const trnd_promoter_index_t *index;
     /* Regulators by operons; 0 is neutral, and the spread is about 1. A pair's value is the same,
      * to the bit, whether or not the network has that pair. */
     trnd_matrix_t features[TRND_PROMOTER_FEATURES];
@@ -36,6 +37,15 @@ TRND_MUST_USE int trnd_promoter_evidence_init(trnd_promoter_evidence_t *evidence
                                               const trnd_promoter_index_t *index,
                                               const trnd_network_t *network, trnd_arena_t *arena,
                                               trnd_context_t *context);
+
+/* Fills TRND_PROMOTER_FEATURES rows, one after the other, with a value for each operon. */
+void trnd_promoter_evidence_fill(const trnd_promoter_evidence_t *evidence, size_t regulator,
+                                 float *rows);
+
+/* Sets sites[i] to the best match to the regulator's matrix in the promoter of operons[i]. Its
+ * strand is 0 if either is lacking. */
+void trnd_promoter_evidence_sites(const trnd_promoter_evidence_t *evidence, size_t regulator,
+                                  const uint32_t *operons, size_t count, trnd_site_t *sites);
 
 /* The best match to the regulator's matrix in the operon's promoter; false if either is lacking. */
 bool trnd_promoter_evidence_site(const trnd_promoter_evidence_t *evidence,

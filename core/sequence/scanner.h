@@ -8,7 +8,6 @@
 
 enum {
     TRND_SCAN_PAIRS = TRND_WINDOW / 2,
-    TRND_SCAN_LANES = 64,
 };
 
 /* A number for each base at each position of a window: counts, shares or log odds. */
