@@ -52,6 +52,13 @@ def is_running(pid: int) -> bool:
         return False
 
 
+def is_demoted(pid: int) -> Optional[bool]:
+    try:
+        return Path(f"/proc/{pid}/oom_score_adj").read_text() == "1000\n"
+    except OSError:
+        return None
+
+
 def slow_job(folder: Path) -> dict[str, Any]:
     """The parameters of a `motifs` job that takes many seconds, in proportion to its rounds."""
     network = folder / "tangle.tsv"
@@ -223,10 +230,11 @@ class Daemon:
     def sign_in_link(self, name: str = "ada") -> str:
         return self.admin("user", "link", name)
 
-    def children(self) -> list[int]:
-        """The processes that the daemon has started."""
+    def children(self, at_work: bool = True) -> list[int]:
+        """The processes that the daemon has started: those with a task, or the standbys."""
         lists = Path(f"/proc/{self.process.pid}/task").glob("*/children")
-        return [int(pid) for each in lists for pid in each.read_text().split()]
+        pids = [int(pid) for each in lists for pid in each.read_text().split()]
+        return [pid for pid in pids if is_demoted(pid) == at_work]
 
     def scratch_files(self) -> list[Path]:
         return [

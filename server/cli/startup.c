@@ -4,6 +4,7 @@
 #include <sched.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
 enum {
@@ -30,6 +31,8 @@ __attribute__((section(".preinit_array"),
 
 void startup_finish(void)
 {
+    /* A child, which is started as /proc/self/exe, would show in `top` as "exe". */
+    prctl(PR_SET_NAME, "trnd");
     if (CPU_COUNT(&allowed) > 0) {
         sched_setaffinity(0, sizeof allowed, &allowed);
     }

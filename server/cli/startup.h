@@ -8,7 +8,7 @@
 #ifndef TRND_CLI_STARTUP_H
 #define TRND_CLI_STARTUP_H
 
-/* Gives the process its processors back. main calls it first. */
+/* Gives the process its name, and its processors back. main calls it first. */
 void startup_finish(void);
 
 /* For a process that runs one job and ends: the heap grows in long steps and is not given back,

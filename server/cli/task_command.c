@@ -1,7 +1,5 @@
 #include "server/cli/task_command.h"
 
-#include <sys/prctl.h>
-
 #include "server/jobs/fields.h"
 #include "server/jobs/pool/job_task.h"
 
@@ -15,8 +13,6 @@ static const command_syntax_t syntax = {"TASK FOLDER", "Only trnd itself starts 
 
 int task_command_parse(task_command_t *task, int argc, char **argv, trnd_error_t *error)
 {
-    /* Having been started as /proc/self/exe, it would show in `top` as "exe". */
-    prctl(PR_SET_NAME, "trnd");
     json_t *options;
     const int ret = command_parse(&syntax, argc, argv, &options, &task->folder, error);
     task->threads = json_get_count(options, "threads");

@@ -31,10 +31,10 @@ typedef struct {
     char **argv;
     char **environment;
     char *complaint; /* for its standard error, if the file cannot be run */
-    int output[2];   /* pipes */
+    int input[2];    /* pipes */
+    int output[2];
     int errors[2];
     pid_t parent;
-    rlim_t address_space; /* 0 for no limit */
 } launch_t;
 
 /* One of the child's outputs, cut into lines. */
@@ -65,16 +65,13 @@ static void confine(const launch_t *launch)
     }
     setpgid(0, 0);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-    if (launch->address_space > 0) {
-        setrlimit(RLIMIT_AS, &(struct rlimit){launch->address_space, launch->address_space});
-    }
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
 
     dup2(launch->output[1], STDOUT_FILENO);
     dup2(launch->errors[1], STDERR_FILENO);
-    dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
+    dup2(launch->input[0], STDIN_FILENO);
     closefrom(STDERR_FILENO + 1);
 }
 
@@ -99,6 +96,10 @@ static pid_t start_process(const launch_t *launch)
 /* The daemon comes first: for the processor, and if the machine itself runs short of memory. */
 static void demote(const child_t *child, pid_t pid)
 {
+    const rlim_t most = address_space(child);
+    if (most > 0) {
+        prlimit(pid, RLIMIT_AS, &(struct rlimit){most, most}, NULL);
+    }
     if (child->background) {
         setpriority(PRIO_PROCESS, (id_t)pid, getpriority(PRIO_PROCESS, 0) + NICENESS);
     }
@@ -124,29 +125,45 @@ static char **clean_environment(void)
     return environment;
 }
 
-/* Sets the two descriptors whatever the outcome, perhaps to -1. */
-static int spawn(const child_t *child, pid_t *pid, int *output, int *errors, trnd_error_t *error)
+/* Closes the pipes, and returns the status of a process that has ended or been killed. */
+static int reap(process_t *process)
+{
+    int status = 0;
+    if (process->pid > 0) {
+        waitpid(process->pid, &status, 0);
+    }
+    close(process->input);
+    close(process->output);
+    close(process->errors);
+    *process = (process_t){0};
+    return status;
+}
+
+static int spawn(const char *const *argv, process_t *process, trnd_error_t *error)
 {
     launch_t launch = {
-        .file = child->argv[0],
-        .argv = g_strdupv((char **)child->argv),
+        .file = argv[0],
+        .argv = g_strdupv((char **)argv),
         .environment = clean_environment(),
-        .complaint = g_strdup_printf("cannot run %s\n", child->argv[0]),
+        .complaint = g_strdup_printf("cannot run %s\n", argv[0]),
+        .input = {-1, -1},
         .output = {-1, -1},
         .errors = {-1, -1},
         .parent = getpid(),
-        .address_space = address_space(child),
     };
     if (g_str_equal(launch.file, CHILD_SELF)) {
         g_strlcpy(launch.argv[0], "trnd", sizeof CHILD_SELF);
     }
-    const bool has_pipes =
-        pipe2(launch.output, O_CLOEXEC) == 0 && pipe2(launch.errors, O_CLOEXEC) == 0;
-    *pid = has_pipes ? start_process(&launch) : -1;
-    const int ret = *pid > 0 ? TRND_OK : TRND_FAIL_ERRNO(error, "cannot start a process");
-
-    *output = launch.output[0];
-    *errors = launch.errors[0];
+    const bool has_pipes = pipe2(launch.input, O_CLOEXEC) == 0 &&
+                           pipe2(launch.output, O_CLOEXEC) == 0 &&
+                           pipe2(launch.errors, O_CLOEXEC) == 0;
+    *process = (process_t){has_pipes ? start_process(&launch) : -1, launch.input[1],
+                           launch.output[0], launch.errors[0]};
+    const int ret = process->pid > 0 ? TRND_OK : TRND_FAIL_ERRNO(error, "cannot start a process");
+    if (ret != TRND_OK) {
+        reap(process);
+    }
+    close(launch.input[0]);
     close(launch.output[1]);
     close(launch.errors[1]);
     g_free(launch.complaint);
@@ -155,12 +172,42 @@ static int spawn(const child_t *child, pid_t *pid, int *output, int *errors, trn
     return ret;
 }
 
-static void stream_close(stream_t *stream)
+void standby_start(process_t *standby)
 {
-    if (stream->fd >= 0) {
-        close(stream->fd);
-        stream->fd = -1;
+    if (standby->pid == 0) {
+        trnd_error_t told_by_the_job;
+        spawn((const char *[]){CHILD_SELF, "standby", NULL}, standby, &told_by_the_job);
     }
+}
+
+void standby_dismiss(process_t *standby)
+{
+    if (standby->pid != 0) {
+        kill(standby->pid, SIGKILL);
+        reap(standby);
+    }
+}
+
+/* False if the standby has died. */
+static bool instruct(const process_t *standby, const char *const *words)
+{
+    bool heard = true;
+    for (; heard && *words != NULL; words++) {
+        heard = write(standby->input, *words, strlen(*words) + 1) > 0;
+    }
+    return heard;
+}
+
+static int begin(const child_t *child, process_t *process, trnd_error_t *error)
+{
+    process_t *standby = child->standby != NULL ? child->standby : &(process_t){0};
+    if (standby->pid != 0 && instruct(standby, child->argv + 1)) {
+        *process = *standby;
+        *standby = (process_t){0};
+        return TRND_OK;
+    }
+    standby_dismiss(standby);
+    return spawn(child->argv, process, error);
 }
 
 static void stream_read(stream_t *stream)
@@ -168,7 +215,7 @@ static void stream_read(stream_t *stream)
     char bytes[4096];
     const ssize_t count = read(stream->fd, bytes, sizeof bytes);
     if (count <= 0) {
-        stream_close(stream);
+        stream->fd = -1;
     }
     for (ssize_t i = 0; i < count; i++) {
         if (bytes[i] != '\n' && stream->length < LONGEST_LINE) {
@@ -242,22 +289,21 @@ static int check_status(int status, const char *last_words, trnd_error_t *error)
 
 int child_run(const child_t *child, trnd_error_t *error)
 {
-    stream_t output = {.on_line = child->on_line, .listener = child->listener};
-    stream_t errors = {0};
-    pid_t pid = 0;
-    int status = 0;
-    int ret = spawn(child, &pid, &output.fd, &errors.fd, error);
-    if (ret == TRND_OK) {
-        demote(child, pid);
-        ret = watch(child, pid, &output, &errors, error);
-        if (ret != TRND_OK) {
-            kill(pid, SIGKILL);
-            kill(-pid, SIGKILL); /* its group, which has any child of its own */
-        }
-        waitpid(pid, &status, 0);
+    process_t process;
+    int ret = begin(child, &process, error);
+    if (ret != TRND_OK) {
+        return ret;
     }
-    stream_close(&output);
-    stream_close(&errors);
+    demote(child, process.pid);
+    close(g_steal_fd(&process.input)); /* which lets a standby go */
+    stream_t output = {process.output, .on_line = child->on_line, .listener = child->listener};
+    stream_t errors = {.fd = process.errors};
+    ret = watch(child, process.pid, &output, &errors, error);
+    if (ret != TRND_OK) {
+        kill(process.pid, SIGKILL);
+        kill(-process.pid, SIGKILL); /* its group, which has any child of its own */
+    }
+    const int status = reap(&process);
     return ret == TRND_OK ? check_status(status, errors.line, error) : ret;
 }
 

@@ -72,6 +72,28 @@ def test_a_job_that_keeps_crashing_fails_with_its_cause(daemon, api, endless, fi
     api.run("motifs", network=files["network"])
 
 
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGTERM])
+def test_a_standby_takes_the_job_and_ends_with_the_daemon(serve, endless, how):
+    daemon = serve(workers=2)
+    until(lambda: len(daemon.children(at_work=False)) == 2)
+    standbys = daemon.children(at_work=False)
+    daemon.stall(daemon.api.submit("motifs", **endless))
+    (child,) = daemon.children()
+    assert child in standbys
+    assert os.getpriority(os.PRIO_PROCESS, child) == min(os.nice(0) + 10, 19)
+    daemon.stop(how)
+    until(lambda: not any(map(is_running, standbys)))
+
+
+def test_a_dead_standby_is_replaced(serve, files):
+    daemon = serve(workers=1)
+    (standby,) = until(lambda: daemon.children(at_work=False))
+    os.kill(standby, signal.SIGKILL)
+    until(lambda: not is_running(standby))
+    daemon.api.run("motifs", network=files["network"])
+    until(lambda: daemon.children(at_work=False) not in ([], [standby]))
+
+
 def test_a_job_past_its_time_fails_alone(serve, endless, files):
     daemon = serve(job_seconds=1)
     job = daemon.stall(daemon.api.submit("motifs", **endless))

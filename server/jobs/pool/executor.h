@@ -14,6 +14,7 @@ typedef struct {
     int stop; /* a descriptor that becomes readable when the executor is to stop waiting */
     void (*on_progress)(void *listener, const char *line);
     void *listener;
+    process_t *standby; /* or NULL */
 } assignment_t;
 
 typedef struct {
@@ -23,6 +24,8 @@ typedef struct {
 
     /* Ends the work on a folder for good. NULL if work never outlives `run`, or the daemon. */
     void (*abandon)(const assignment_t *assignment);
+
+    bool uses_standby;
 } executor_t;
 
 extern const executor_t executor_local;

@@ -27,6 +27,7 @@ int executor_run_here(const assignment_t *assignment, size_t threads, size_t par
         .stop = assignment->stop,
         .on_line = assignment->on_progress,
         .listener = assignment->listener,
+        .standby = assignment->standby,
     };
 
     int ret = TRND_ERR_SYSTEM;
@@ -47,4 +48,4 @@ static int run(const assignment_t *assignment, trnd_error_t *error)
                              JOB_TASK_WHOLE, error);
 }
 
-const executor_t executor_local = {.run = run};
+const executor_t executor_local = {.run = run, .uses_standby = true};

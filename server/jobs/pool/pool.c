@@ -36,6 +36,7 @@ typedef struct {
     pool_t *pool;
     pthread_t thread;
     int stop; /* an eventfd */
+    process_t standby;
 
     /* Under the pool's lock. */
     int64_t job; /* or 0 */
@@ -164,6 +165,7 @@ static void see_through(worker_t *worker, int64_t job)
         .stop = worker->stop,
         .on_progress = note_progress,
         .listener = worker,
+        .standby = &worker->standby,
     };
     if (ret == TRND_OK) {
         log_event("job.started", "{sI}", "job", (json_int_t)job);
@@ -220,11 +222,15 @@ static void *work(void *argument)
 {
     worker_t *worker = argument;
     while (!worker->pool->stopping) {
+        if (worker->pool->options.executor->uses_standby) {
+            standby_start(&worker->standby);
+        }
         const int64_t job = take_job(worker);
         if (job != 0) {
             see_through(worker, job);
         }
     }
+    standby_dismiss(&worker->standby);
     return NULL;
 }
 
