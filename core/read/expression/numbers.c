@@ -217,8 +217,9 @@ TRND_AVX512 TRND_INLINE __mmask8 parse_lanes(const char *line, const int32_t *st
     const lanes_t marks = _mm512_maskz_set1_epi8(
         _mm512_cmpeq_epi8_mask(first, _mm512_set1_epi8((char)(point ^ '0'))), INT8_MIN);
     const __mmask8 marked = _mm512_test_epi64_mask(marks, marks);
-    const lanes_t up_to_mark = marks ^ (marks - 1);
-    first = _mm512_mask_xor_epi64(first, marked, first, (first ^ first << 8) & up_to_mark);
+    const lanes_t up_to_mark = marks ^ _mm512_sub_epi64(marks, EACH_LANE(1));
+    first = _mm512_mask_xor_epi64(first, marked, first,
+                                  (first ^ _mm512_slli_epi64(first, 8)) & up_to_mark);
     __m512d digits = add_digit_lanes(first);
     __m512d divisor = power_lanes(_mm512_popcnt_epi64(~up_to_mark) >> 3);
     const lanes_t symbols = -_mm512_movm_epi64(negative) - _mm512_movm_epi64(marked);
