@@ -13,6 +13,47 @@ static int compare_links(const void *left, const void *right)
     return (a->target > b->target) - (a->target < b->target);
 }
 
+static bool are_in_order(const trnd_link_t *links, size_t count)
+{
+    size_t i = 1;
+    while (i < count && compare_links(&links[i - 1], &links[i]) <= 0) {
+        i++;
+    }
+    return i >= count;
+}
+
+/* A stable counting sort, by target or by regulator. `next` has a zero for each key, and one more.
+ */
+static void sort_by(bool target, const trnd_link_t *from, size_t count, size_t keys, size_t *next,
+                    trnd_link_t *into)
+{
+    for (size_t i = 0; i < count; i++) {
+        next[(target ? from[i].target : from[i].regulator) + 1]++;
+    }
+    for (size_t key = 0; key < keys; key++) {
+        next[key + 1] += next[key];
+    }
+    for (size_t i = 0; i < count; i++) {
+        into[next[target ? from[i].target : from[i].regulator]++] = from[i];
+    }
+}
+
+static int sort_links(trnd_link_t *links, size_t count, size_t regulators, size_t targets,
+                      trnd_error_t *error)
+{
+    trnd_arena_t arena = {0};
+    trnd_link_t *by_target = TRND_NEW(&arena, trnd_link_t, count);
+    size_t *next_of_target = TRND_NEW(&arena, size_t, targets + 1);
+    size_t *next_of_regulator = TRND_NEW(&arena, size_t, regulators + 1);
+    const int ret = trnd_arena_check(&arena, error);
+    if (ret == TRND_OK) {
+        sort_by(true, links, count, targets, next_of_target, by_target);
+        sort_by(false, by_target, count, regulators, next_of_regulator, links);
+    }
+    trnd_arena_free(&arena);
+    return ret;
+}
+
 /* Merges each run of equal pairs into one link, and returns how many links are left. */
 static size_t merge_repeats(trnd_link_t *links, size_t count)
 {
@@ -38,13 +79,13 @@ int trnd_network_init(trnd_network_t *network, size_t regulator_count, size_t ta
 {
     size_t *first = TRND_NEW(arena, size_t, regulator_count + 1);
     int ret = trnd_arena_check(arena, error);
+    if (ret == TRND_OK && !are_in_order(links, link_count)) {
+        ret = sort_links(links, link_count, regulator_count, target_count, error);
+    }
     if (ret != TRND_OK) {
         return ret;
     }
-    if (link_count > 0) {
-        qsort(links, link_count, sizeof *links, compare_links);
-        link_count = merge_repeats(links, link_count);
-    }
+    link_count = merge_repeats(links, link_count);
     for (size_t i = 0; i < link_count; i++) {
         first[links[i].regulator + 1]++;
     }
