@@ -28,9 +28,11 @@ LDFLAGS ?= -Wl,-z,relro,-z,now
 # Deferred, because `make demo` and `make test` may first have to install the packages.
 INCLUDES = -I. -I$(BUILD) -D_GNU_SOURCE -DTRND_VERSION='"$(VERSION)"' \
 	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES)))
+# In splitting a loop, GCC 12 can zero a struct after it has set the members.
+GCC_ONLY := $(shell $(CC) --version | grep -q clang || echo -fno-tree-loop-distribution)
 # Without contraction into fused multiply-adds, vector code and its portable twin agree.
 CODE = -pthread -fopenmp-simd -ffp-contract=off -fno-math-errno -fstack-protector-strong \
-	$(SANITIZE_$(SANITIZE))
+	$(GCC_ONLY) $(SANITIZE_$(SANITIZE))
 # Not GSL's own flags: they bring in its slow BLAS, which would then take our calls too.
 # LAPACKE's thin wrappers are linked in, since its shared form loads a second LAPACK as well.
 LDLIBS = -lgsl -l:liblapacke.a -lopenblas -lcsv $(shell pkg-config --libs $(PACKAGES)) -lstdc++ -lm

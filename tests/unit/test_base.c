@@ -67,6 +67,24 @@ START_TEST(a_parallel_loop_visits_each_item_once_and_keeps_the_first_error)
 }
 END_TEST
 
+static int note_seed(void *shared, size_t index, size_t worker, trnd_context_t *context)
+{
+    (void)worker;
+    ((uint64_t *)shared)[index] = context->seed;
+    return TRND_OK;
+}
+
+START_TEST(every_task_has_its_callers_seed)
+{
+    uint64_t seeds[100] = {0};
+    trnd_context_t context = {.threads = (size_t)_i, .seed = 7};
+    assert_ok(trnd_parallel_for(100, note_seed, seeds, &context), &context.error);
+    for (size_t i = 0; i < 100; i++) {
+        ck_assert_uint_eq(seeds[i], 7);
+    }
+}
+END_TEST
+
 static int succeed(void *shared, trnd_context_t *context)
 {
     (void)context;
@@ -243,6 +261,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_parallel_loop_visits_each_item_once_and_keeps_the_first_error, 1,
                         5);
     tcase_add_loop_test(tests, the_best_scores_are_the_head_of_a_stable_sort, 0, 11);
+    tcase_add_loop_test(tests, every_task_has_its_callers_seed, 1, 3);
     tcase_add_loop_test(tests, a_pair_does_both_steps_and_keeps_the_error_of_either, 1, 3);
     tcase_add_loop_test(tests, loops_within_a_pair_share_its_threads, 1, 5);
     tcase_add_test(tests, repeated_links_merge_and_opposed_signs_cancel);
