@@ -8,15 +8,16 @@
 #include <glib.h>
 #include <lapacke.h>
 #include <math.h>
+#include <string.h>
 
+#include "core/base/product.h"
 #include "core/base/random.h"
 
 enum {
     LONGEST_EXACT_SIDE = 1000,
     SPARE_DIRECTIONS = 16,
     NARROWING_ROUNDS = 2,
-    PRODUCT_ROWS = 512, /* for each task */
-    GRAM_ROWS = 128,
+    TASK_ROWS = 256,
 };
 
 /* As a share of the first eigenvalue: what rounding leaves of a zero is well below this. */
@@ -43,118 +44,71 @@ int trnd_eigen(trnd_matrix_t *symmetric, float *values, trnd_error_t *error)
     return TRND_OK;
 }
 
-/* A matrix or its transpose, without a copy. */
-typedef struct {
-    size_t rows;
-    size_t columns;
-    const float *values;
-    bool turned;
-} view_t;
-
-static view_t view(const trnd_matrix_t *matrix)
+/* Fills in the rank and values, and makes `axes`: the right singular vectors, one in each row. */
+static int find_axes(trnd_view_t matrix, size_t most, trnd_arena_t *arena, trnd_svd_t *svd,
+                     trnd_matrix_t *axes, trnd_context_t *context)
 {
-    return (view_t){matrix->rows, matrix->columns, matrix->values, false};
-}
-
-static view_t turn(view_t matrix)
-{
-    return (view_t){matrix.columns, matrix.rows, matrix.values, !matrix.turned};
-}
-
-typedef struct {
-    view_t left;
-    view_t right;
-    bool lower_only;
-    trnd_matrix_t *result;
-} product_t;
-
-static int multiply_range(void *shared, size_t first, size_t end, size_t worker,
-                          trnd_context_t *context)
-{
-    (void)worker;
-    (void)context;
-    const product_t *product = shared;
-    const view_t *left = &product->left;
-    const view_t *right = &product->right;
-    cblas_sgemm(CblasRowMajor, left->turned ? CblasTrans : CblasNoTrans,
-                right->turned ? CblasTrans : CblasNoTrans, (int)(end - first),
-                (int)(product->lower_only ? end : right->columns), (int)left->columns, 1.0F,
-                left->values + first * (left->turned ? 1 : left->columns),
-                (int)(left->turned ? left->rows : left->columns), right->values,
-                (int)(right->turned ? right->rows : right->columns), 0.0F,
-                trnd_matrix_row(product->result, first), (int)right->columns);
-    return TRND_OK;
-}
-
-/* Makes `result` in the arena, and fills it with left * right. */
-static int multiply(view_t left, view_t right, trnd_arena_t *arena, trnd_matrix_t *result,
-                    trnd_context_t *context)
-{
-    *result = trnd_matrix_new(arena, left.rows, right.columns);
+    *axes = trnd_matrix_new(arena, matrix.columns, matrix.columns);
     int ret = trnd_arena_check(arena, &context->error);
-    if (ret == TRND_OK && right.columns > 0) {
-        ret = trnd_parallel_ranges(left.rows, PRODUCT_ROWS, multiply_range,
-                                   &(product_t){left, right, false, result}, context);
-    }
-    return ret;
-}
-
-static void divide_columns(trnd_matrix_t *matrix, const float *divisors)
-{
-    for (size_t row = 0; row < matrix->rows; row++) {
-        float *values = trnd_matrix_row(matrix, row);
-        for (size_t column = 0; column < matrix->columns; column++) {
-            values[column] /= divisors[column];
-        }
-    }
-}
-
-/* Its cost is cubic in the columns. */
-static int exact_svd(view_t matrix, size_t most, trnd_arena_t *arena, trnd_svd_t *svd,
-                     trnd_context_t *context)
-{
-    trnd_arena_t scratch = {0};
-    trnd_matrix_t gram = trnd_matrix_new(&scratch, matrix.columns, matrix.columns);
-    *svd = (trnd_svd_t){.values = TRND_NEW(arena, float, matrix.columns)};
-    int ret = scratch.failed || arena->failed ? TRND_FAIL_MEMORY(&context->error) : TRND_OK;
     if (ret == TRND_OK) {
-        ret = trnd_parallel_ranges(gram.rows, GRAM_ROWS, multiply_range,
-                                   &(product_t){turn(matrix), matrix, true, &gram}, context);
+        ret = trnd_product_gram(trnd_view_turned(matrix), axes, context);
     }
     if (ret == TRND_OK) {
-        ret = trnd_eigen(&gram, svd->values, &context->error);
+        ret = trnd_eigen(axes, svd->values, &context->error);
     }
-    if (ret != TRND_OK) {
-        goto out;
-    }
-
-    while (svd->rank < MIN(most, gram.rows) && svd->values[svd->rank] > WEAKEST * svd->values[0]) {
+    svd->rank = 0;
+    while (ret == TRND_OK && svd->rank < MIN(most, axes->rows) &&
+           svd->values[svd->rank] > WEAKEST * svd->values[0]) {
         svd->rank++;
     }
     for (size_t i = 0; i < svd->rank; i++) {
         svd->values[i] = sqrtf(svd->values[i]);
     }
-    const trnd_matrix_t leading = trnd_matrix_rows(&gram, 0, svd->rank);
-    svd->right = trnd_matrix_new(arena, matrix.columns, svd->rank);
-    ret = multiply(matrix, turn(view(&leading)), arena, &svd->left, context);
-    if (ret == TRND_OK) {
-        trnd_matrix_transpose(&leading, &svd->right);
-        divide_columns(&svd->left, svd->values);
+    axes->rows = svd->rank;
+    return ret;
+}
+
+/* After this, the matrix's products with the axes are its left singular vectors. */
+static void divide_axes(trnd_matrix_t *axes, const float *values)
+{
+    for (size_t i = 0; i < axes->rows; i++) {
+        cblas_sscal((int)axes->columns, 1 / values[i], trnd_matrix_row(axes, i), 1);
     }
-out:
+}
+
+/* Its cost is cubic in the columns. */
+static int exact_svd(trnd_view_t matrix, size_t most, trnd_arena_t *arena, trnd_svd_t *svd,
+                     trnd_context_t *context)
+{
+    trnd_arena_t scratch = {0};
+    trnd_matrix_t axes;
+    *svd = (trnd_svd_t){.values = TRND_NEW(arena, float, matrix.columns)};
+    int ret = trnd_arena_check(arena, &context->error);
+    if (ret == TRND_OK) {
+        ret = find_axes(matrix, most, &scratch, svd, &axes, context);
+    }
+    if (ret == TRND_OK) {
+        svd->right = trnd_matrix_new(arena, matrix.columns, svd->rank);
+        ret = trnd_arena_check(arena, &context->error);
+    }
+    if (ret == TRND_OK) {
+        trnd_matrix_transpose(&axes, &svd->right);
+        divide_axes(&axes, svd->values);
+        ret = trnd_product(matrix, trnd_view_turned(trnd_view(&axes)), arena, &svd->left, context);
+    }
     trnd_arena_free(&scratch);
     return ret;
 }
 
 /* Replaces `basis` by orthonormal columns that span matrix * basis. */
-static int map_basis(view_t matrix, trnd_matrix_t *basis, trnd_arena_t *arena,
+static int map_basis(trnd_view_t matrix, trnd_matrix_t *basis, trnd_arena_t *arena,
                      trnd_context_t *context)
 {
     trnd_matrix_t image;
     trnd_svd_t svd;
-    int ret = multiply(matrix, view(basis), arena, &image, context);
+    int ret = trnd_product(matrix, trnd_view(basis), arena, &image, context);
     if (ret == TRND_OK) {
-        ret = exact_svd(view(&image), image.columns, arena, &svd, context);
+        ret = exact_svd(trnd_view(&image), image.columns, arena, &svd, context);
     }
     if (ret == TRND_OK) {
         *basis = svd.left;
@@ -162,7 +116,7 @@ static int map_basis(view_t matrix, trnd_matrix_t *basis, trnd_arena_t *arena,
     return ret;
 }
 
-static int narrowed_svd(view_t matrix, size_t most, trnd_arena_t *arena, trnd_svd_t *svd,
+static int narrowed_svd(trnd_view_t matrix, size_t most, trnd_arena_t *arena, trnd_svd_t *svd,
                         trnd_context_t *context)
 {
     trnd_arena_t scratch = {0};
@@ -172,18 +126,19 @@ static int narrowed_svd(view_t matrix, size_t most, trnd_arena_t *arena, trnd_sv
         basis.values[i] = trnd_random_mix(0, i) % 2 == 0 ? 1.0F : -1.0F;
     }
     for (int half = 0; ret == TRND_OK && half < 2 * NARROWING_ROUNDS; half++) {
-        ret = map_basis(half % 2 == 0 ? matrix : turn(matrix), &basis, &scratch, context);
+        ret =
+            map_basis(half % 2 == 0 ? matrix : trnd_view_turned(matrix), &basis, &scratch, context);
     }
 
     trnd_matrix_t narrow;
     if (ret == TRND_OK) {
-        ret = multiply(matrix, view(&basis), &scratch, &narrow, context);
+        ret = trnd_product(matrix, trnd_view(&basis), &scratch, &narrow, context);
     }
     if (ret == TRND_OK) {
-        ret = exact_svd(view(&narrow), most, arena, svd, context);
+        ret = exact_svd(trnd_view(&narrow), most, arena, svd, context);
     }
     if (ret == TRND_OK) {
-        ret = multiply(view(&basis), view(&svd->right), arena, &svd->right, context);
+        ret = trnd_product(trnd_view(&basis), trnd_view(&svd->right), arena, &svd->right, context);
     }
     trnd_arena_free(&scratch);
     return ret;
@@ -193,11 +148,49 @@ int trnd_svd(const trnd_matrix_t *matrix, size_t most, trnd_arena_t *arena, trnd
              trnd_context_t *context)
 {
     const bool wide = matrix->columns > matrix->rows;
-    const view_t tall = wide ? turn(view(matrix)) : view(matrix);
+    const trnd_view_t tall = wide ? trnd_view_turned(trnd_view(matrix)) : trnd_view(matrix);
     const bool narrow = tall.columns > LONGEST_EXACT_SIDE && tall.columns / 3 > most;
     const int ret = (narrow ? narrowed_svd : exact_svd)(tall, most, arena, svd, context);
     if (ret == TRND_OK && wide) {
         *svd = (trnd_svd_t){svd->rank, svd->values, svd->right, svd->left};
     }
+    return ret;
+}
+
+typedef struct {
+    trnd_matrix_t *matrix;
+    trnd_matrix_t axes;
+    trnd_matrix_t copies; /* TASK_ROWS for each worker */
+} turning_t;
+
+static int turn_range(void *shared, size_t first, size_t end, size_t worker,
+                      trnd_context_t *context)
+{
+    (void)context;
+    const turning_t *turning = shared;
+    const trnd_matrix_t copy = trnd_matrix_rows(&turning->copies, worker * TASK_ROWS, end - first);
+    trnd_matrix_t rows = trnd_matrix_rows(turning->matrix, first, end - first);
+    memcpy(copy.values, rows.values, rows.rows * rows.columns * sizeof(float));
+    trnd_matrix_multiply_rows(&copy, &turning->axes, &rows);
+    return TRND_OK;
+}
+
+int trnd_svd_in_place(trnd_matrix_t *matrix, float *values, trnd_context_t *context)
+{
+    const size_t columns = matrix->columns;
+    trnd_arena_t arena = {0};
+    trnd_svd_t svd = {.values = values};
+    turning_t turning = {matrix,
+                         .copies = trnd_matrix_new(&arena, context->threads * TASK_ROWS, columns)};
+    int ret = find_axes(trnd_view(matrix), columns, &arena, &svd, &turning.axes, context);
+    if (ret == TRND_OK) {
+        divide_axes(&turning.axes, values);
+        memset(values + svd.rank, 0, (columns - svd.rank) * sizeof(float));
+        memset(trnd_matrix_row(&turning.axes, svd.rank), 0,
+               (columns - svd.rank) * columns * sizeof(float));
+        turning.axes.rows = columns;
+        ret = trnd_parallel_ranges(matrix->rows, TASK_ROWS, turn_range, &turning, context);
+    }
+    trnd_arena_free(&arena);
     return ret;
 }

@@ -26,4 +26,8 @@ typedef struct {
 TRND_MUST_USE int trnd_svd(const trnd_matrix_t *matrix, size_t most, trnd_arena_t *arena,
                            trnd_svd_t *svd, trnd_context_t *context);
 
+/* Replaces a tall matrix by its left singular vectors, and fills `values` with one for each column.
+ * Components that are too weak to resolve are zeros in both. */
+TRND_MUST_USE int trnd_svd_in_place(trnd_matrix_t *matrix, float *values, trnd_context_t *context);
+
 #endif

@@ -18,6 +18,7 @@
 typedef struct {
     trnd_matrix_t matrix;
     bool factored;
+    float *own; /* by row, if `factored`: S[i][i]; if not, the diagonal of `matrix` is zero */
     float *scales;
     float *sums;    /* by row: the sum of its weights */
     float *lengths; /* by row: the root of the sum of their squares; for a regression only */
