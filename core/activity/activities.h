@@ -38,6 +38,9 @@ typedef int trnd_activity_fn(const trnd_matrix_t *expression, const trnd_network
 /* gNCA-r: alternating least squares. */
 TRND_MUST_USE trnd_activity_fn trnd_gnca;
 
+/* The bytes that it needs at its peak. */
+size_t trnd_gnca_memory(const trnd_network_t *network, size_t samples);
+
 /* FastNCA: one SVD, and a projection for each regulator. */
 TRND_MUST_USE trnd_activity_fn trnd_fastnca;
 

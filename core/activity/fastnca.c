@@ -50,7 +50,7 @@ static int project(void *shared, size_t regulator, size_t worker, trnd_context_t
         memcpy(trnd_matrix_row(&targets, i), trnd_matrix_row(projection->basis, links[i].target),
                targets.columns * sizeof(float));
     }
-    find_left_vector(&targets, projection->model->fit->strengths + regulons->first[regulator],
+    find_left_vector(&targets, projection->model->strengths + regulons->first[regulator],
                      trnd_matrix_row(&targets, targets.rows));
     return TRND_OK;
 }
@@ -64,7 +64,10 @@ static int find_strengths(trnd_nca_t *model, trnd_context_t *context)
         return ret;
     }
     model->fit->components = svd.rank;
-    const size_t largest = trnd_regulon_size(&model->regulons, model->order[count - 1]);
+    size_t largest = 0;
+    for (size_t regulator = 0; regulator < count; regulator++) {
+        largest = MAX(largest, trnd_regulon_size(&model->regulons, regulator));
+    }
     const size_t room =
         largest * svd.rank + (svd.rank + 1) * svd.rank + trnd_leading_scratch(svd.rank);
     projection_t projection = {model, &svd.left,
@@ -80,7 +83,7 @@ int trnd_fastnca(const trnd_matrix_t *expression, const trnd_network_t *network,
                  trnd_arena_t *arena, trnd_activities_t *activities, trnd_context_t *context)
 {
     trnd_nca_t model;
-    int ret = trnd_nca_init(&model, expression, network, arena, activities, context);
+    int ret = trnd_nca_init(&model, expression, network, arena, activities, &context->error);
     if (ret == TRND_OK) {
         ret = find_strengths(&model, context);
     }

@@ -5,8 +5,6 @@
 
 enum {
     MOST_ROUNDS = 200,
-    /* Below this many links times samples, a step is over before a thread has started. */
-    FEWEST_SHARED_VALUES = 3000000,
 };
 
 /* The Tikhonov term, beside which each target of a regulator weighs 1. */
@@ -18,11 +16,10 @@ static const double LEAST_GAIN = 1e-4;
 int trnd_gnca(const trnd_matrix_t *expression, const trnd_network_t *network, trnd_arena_t *arena,
               trnd_activities_t *activities, trnd_context_t *context)
 {
-    const bool is_small = network->link_count * expression->columns < FEWEST_SHARED_VALUES;
     /* Progress goes by rounds, not by the loops within one. */
-    trnd_context_t quiet = {.threads = is_small ? 1 : context->threads, .seed = context->seed};
+    trnd_context_t quiet = {.threads = context->threads, .seed = context->seed};
     trnd_nca_t model;
-    int ret = trnd_nca_init(&model, expression, network, arena, activities, &quiet);
+    int ret = trnd_nca_init(&model, expression, network, arena, activities, &quiet.error);
     for (double gain = 1;
          ret == TRND_OK && gain > LEAST_GAIN && activities->rounds < MOST_ROUNDS;) {
         const double before = activities->explained;
@@ -40,4 +37,12 @@ int trnd_gnca(const trnd_matrix_t *expression, const trnd_network_t *network, tr
     }
     trnd_nca_free(&model);
     return ret;
+}
+
+size_t trnd_gnca_memory(const trnd_network_t *network, size_t samples)
+{
+    const size_t regulators = MIN(network->regulator_count, network->link_count);
+    const size_t genes = MIN(network->target_count, network->link_count);
+    const size_t floats = (genes + 2 * regulators) * samples + 2 * regulators * regulators;
+    return floats * sizeof(float) + network->link_count * 3 * sizeof(trnd_link_t);
 }

@@ -4,11 +4,12 @@
  * expression. The activities are the coefficients. Genes with no known link take part too: they
  * show what no regulation looks like, which the intercept would otherwise take from the activities.
  *
- * Y is needed only through X'Y, so each fold of the cross-validation is summed once. X stays a list
- * of links, and is centred on the way. X'Y has no more independent columns than regulators, and its
- * SVD narrows it to those. */
+ * Y is needed only through X'Y, so each fold of the cross-validation is summed once. X is the
+ * model's first strengths, and is centred on the way. X'Y has no more independent columns than
+ * regulators, and its SVD narrows it to those. */
 #include <cblas.h>
 #include <math.h>
+#include <string.h>
 
 #include "core/activity/leading.h"
 #include "core/activity/model.h"
@@ -22,6 +23,10 @@ enum {
 /* The folds only choose the number of components, which nearly leading vectors do as well. */
 static const float ROUGH = 0.05F;
 
+/* Taking a component from the Gram matrix leaves rounding errors of that component's size. So it is
+ * made afresh whenever the components have become this much weaker. */
+static const float STALE = 0.03F;
+
 /* Sums over some of the genes. */
 typedef struct {
     float genes;
@@ -31,7 +36,7 @@ typedef struct {
 } sums_t;
 
 typedef struct {
-    const trnd_nca_t *model;
+    trnd_nca_t *model;
     const trnd_matrix_t *expression;
     uint8_t *fold_of; /* by gene */
     sums_t folds[FOLDS];
@@ -42,11 +47,6 @@ static sums_t sums_new(trnd_arena_t *arena, size_t regulators, size_t samples)
 {
     return (sums_t){0, TRND_NEW(arena, float, regulators), TRND_NEW(arena, float, samples),
                     trnd_matrix_new(arena, regulators, samples)};
-}
-
-static float x_of(const trnd_link_t *link)
-{
-    return link->sign < 0 ? -1.0F : 1.0F;
 }
 
 static int sum_fold(void *shared, size_t fold, size_t worker, trnd_context_t *context)
@@ -66,9 +66,10 @@ static int sum_fold(void *shared, size_t fold, size_t worker, trnd_context_t *co
     trnd_matrix_centre_rows(&(trnd_matrix_t){1, sums->xy.columns, sums->y});
     for (size_t i = 0; i < model->regulons.link_count; i++) {
         const trnd_link_t *link = &model->regulons.links[i];
-        if (regression->fold_of[model->fit->network.links[i].target] == fold) {
-            sums->x[link->regulator] += x_of(link);
-            cblas_saxpy(samples, x_of(link), trnd_matrix_row(&model->expression, link->target), 1,
+        if (regression->fold_of[model->gene_of[link->target]] == fold) {
+            sums->x[link->regulator] += model->strengths[i];
+            cblas_saxpy(samples, model->strengths[i],
+                        trnd_matrix_row(&model->expression, link->target), 1,
                         trnd_matrix_row(&sums->xy, link->regulator), 1);
         }
     }
@@ -86,9 +87,13 @@ typedef struct {
     trnd_matrix_t remaining; /* X'Y without what the components account for */
     trnd_matrix_t gram;      /* remaining' * remaining */
     trnd_matrix_t loadings;  /* of X, made orthonormal: a row for each component */
-    float *weights;          /* of the last component, by regulator */
-    float *y_loading;        /* likewise */
-    float *scores;           /* by gene */
+    float gram_scale;        /* its largest eigenvalue when it was last made afresh */
+
+    /* Of the last component */
+    float *weights;      /* by regulator */
+    float *held_product; /* X'X * weights, over the held-out genes */
+    float *y_loading;
+
     float *scratch;
     trnd_arena_t arena;
 } pls_t;
@@ -146,7 +151,7 @@ static int pls_init(pls_t *pls, const regression_t *regression, size_t held_out,
     pls->loadings = trnd_matrix_new(arena, rank, regulators);
     pls->weights = TRND_NEW(arena, float, regulators);
     pls->y_loading = TRND_NEW(arena, float, rank);
-    pls->scores = TRND_NEW(arena, float, regression->expression->rows);
+    pls->held_product = TRND_NEW(arena, float, regulators);
     pls->scratch = TRND_NEW(arena, float, trnd_leading_scratch(rank));
     ret = trnd_arena_check(arena, &context->error);
     if (ret == TRND_OK) {
@@ -158,35 +163,33 @@ static int pls_init(pls_t *pls, const regression_t *regression, size_t held_out,
     return ret;
 }
 
-/* Fills `product` with X'X * weights, over the held-out genes or over the others. */
-static void apply_network(const pls_t *pls, bool held_out, float *product)
+/* Fills `product`, all zeros, with X'X * weights over the training genes; and `held_product`. */
+static void apply_network(const pls_t *pls, float *product)
 {
     const regression_t *regression = pls->regression;
-    const trnd_activities_t *fit = regression->model->fit;
-    const trnd_link_t *links = fit->network.links;
-    const size_t *first = regression->model->regulons.first;
-    const int regulators = (int)fit->values.rows;
+    const trnd_nca_t *model = regression->model;
+    const int regulators = (int)pls->remaining.rows;
     const float mean = cblas_sdot(regulators, pls->trained.x, 1, pls->weights, 1);
-    for (size_t gene = 0; gene < regression->expression->rows; gene++) {
-        pls->scores[gene] = -mean;
-    }
-    for (int r = 0; r < regulators; r++) {
-        for (size_t i = first[r]; i < first[r + 1]; i++) {
-            pls->scores[links[i].target] += x_of(&links[i]) * pls->weights[r];
+    memset(pls->held_product, 0, pls->remaining.rows * sizeof(float));
+    for (size_t gene = 0; gene < model->expression.rows; gene++) {
+        const uint32_t *terms = model->term_regulators + model->first_term[gene];
+        const float *signs = model->term_values + model->first_term[gene];
+        const size_t count = trnd_nca_terms(model, gene);
+        float score = -mean;
+        for (size_t i = 0; i < count; i++) {
+            score += signs[i] * pls->weights[terms[i]];
+        }
+        const bool held = regression->fold_of[model->gene_of[gene]] == pls->held_out;
+        float *sums = held ? pls->held_product : product;
+        for (size_t i = 0; i < count; i++) {
+            sums[terms[i]] += signs[i] * score;
         }
     }
-    float total = 0;
-#pragma omp simd reduction(+ : total)
-    for (size_t gene = 0; gene < regression->expression->rows; gene++) {
-        pls->scores[gene] *= (float)((regression->fold_of[gene] == pls->held_out) == held_out);
-        total += pls->scores[gene];
-    }
-    for (int r = 0; r < regulators; r++) {
-        float sum = -pls->trained.x[r] * total;
-        for (size_t i = first[r]; i < first[r + 1]; i++) {
-            sum += x_of(&links[i]) * pls->scores[links[i].target];
-        }
-        product[r] = sum;
+    /* X' is centred by the sum of the scores, which over the training genes is zero. */
+    if (pls->held_out != NO_FOLD) {
+        const sums_t *held = &regression->folds[pls->held_out];
+        const float sum = cblas_sdot(regulators, held->x, 1, pls->weights, 1) - held->genes * mean;
+        cblas_saxpy(regulators, -sum, pls->trained.x, 1, pls->held_product, 1);
     }
 }
 
@@ -218,6 +221,13 @@ static bool find_weights(pls_t *pls)
         return false;
     }
     cblas_sscal(regulators, 1 / length, pls->weights, 1);
+    pls->gram_scale = MAX(pls->gram_scale, length * length);
+    if (length * length < STALE * pls->gram_scale) {
+        cblas_ssyrk(CblasRowMajor, CblasLower, CblasTrans, rank, regulators, 1,
+                    pls->remaining.values, rank, 0, pls->gram.values, rank);
+        pls->gram_scale = 0;
+        return find_weights(pls);
+    }
     return true;
 }
 
@@ -231,12 +241,13 @@ static bool add_component(pls_t *pls)
         return false;
     }
     float *loading = trnd_matrix_row(&pls->loadings, pls->components);
-    apply_network(pls, false, loading);
+    apply_network(pls, loading);
     const float squares = cblas_sdot(regulators, pls->weights, 1, loading, 1);
     if (squares < 1e-4F) {
         return false;
     }
     cblas_sscal(regulators, 1 / sqrtf(squares), pls->weights, 1);
+    cblas_sscal(regulators, 1 / sqrtf(squares), pls->held_product, 1);
     combine_rows(&pls->remaining, pls->weights, pls->y_loading);
 
     for (size_t i = 0; i < pls->components; i++) {
@@ -261,7 +272,6 @@ static int validate_fold(void *shared, size_t fold, size_t worker, trnd_context_
     const size_t regulators = pls.trained.xy.rows;
     trnd_matrix_t held_xy = trnd_matrix_new(&pls.arena, regulators, pls.trained.xy.columns);
     trnd_matrix_t residual = trnd_matrix_new(&pls.arena, regulators, pls.svd.rank); /* X'(Y - XB) */
-    float *product = TRND_NEW(&pls.arena, float, regulators);
     if (ret == TRND_OK) {
         ret = trnd_arena_check(&pls.arena, &context->error);
     }
@@ -271,13 +281,12 @@ static int validate_fold(void *shared, size_t fold, size_t worker, trnd_context_
     }
     const int rank = (int)pls.svd.rank;
     while (ret == TRND_OK && add_component(&pls)) {
-        apply_network(&pls, true, product);
         combine_rows(&residual, pls.weights, pls.scratch);
         trnd_matrix_row(&regression->errors, fold)[pls.components - 1] =
-            cblas_sdot((int)regulators, pls.weights, 1, product, 1) *
+            cblas_sdot((int)regulators, pls.weights, 1, pls.held_product, 1) *
                 cblas_sdot(rank, pls.y_loading, 1, pls.y_loading, 1) -
             2 * cblas_sdot(rank, pls.scratch, 1, pls.y_loading, 1);
-        add_outer(&residual, -1, product, pls.y_loading);
+        add_outer(&residual, -1, pls.held_product, pls.y_loading);
     }
     trnd_arena_free(&pls.arena);
     return ret;
@@ -313,7 +322,7 @@ static int fit_all_genes(const regression_t *regression, size_t components, trnd
         while (pls.components < components && add_component(&pls)) {
             add_outer(&coefficients, 1, pls.weights, pls.y_loading);
         }
-        trnd_matrix_multiply_rows(&coefficients, &pls.svd.right, &fit->values);
+        trnd_matrix_multiply_rows(&coefficients, &pls.svd.right, &regression->model->activities);
         fit->components = pls.components;
     }
     trnd_arena_free(&pls.arena);
@@ -338,6 +347,7 @@ static int regress(trnd_nca_t *model, const trnd_matrix_t *expression, trnd_cont
         for (size_t gene = 0; gene < expression->rows; gene++) {
             regression.fold_of[gene] = (uint8_t)(gene % FOLDS);
         }
+        trnd_nca_fill_terms(model, model->strengths);
         ret = trnd_parallel_for(FOLDS, sum_fold, &regression, context);
     }
     if (ret == TRND_OK) {
@@ -353,7 +363,7 @@ int trnd_simpls(const trnd_matrix_t *expression, const trnd_network_t *network, 
                 trnd_activities_t *activities, trnd_context_t *context)
 {
     trnd_nca_t model;
-    int ret = trnd_nca_init(&model, expression, network, arena, activities, context);
+    int ret = trnd_nca_init(&model, expression, network, arena, activities, &context->error);
     if (ret == TRND_OK && network->link_count > 0) {
         ret = regress(&model, expression, context);
     }

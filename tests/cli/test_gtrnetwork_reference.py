@@ -39,8 +39,8 @@ def correlations(left, right):
     return np.corrcoef(left, right)[: len(left), len(left) :]
 
 
-def assert_same_activities(result, expected):
-    assert np.abs(np.diag(correlations(activities(result), expected))).min() > 0.999
+def assert_same_activities(result, expected, least=0.999):
+    assert np.abs(np.diag(correlations(activities(result), expected))).min() > least
 
 
 def test_gnca_agrees_with_numpy(run, case):
@@ -100,6 +100,42 @@ def test_simpls_and_its_cross_validation_agree_with_numpy(run, case):
         path = [((held_y - held_x @ fit) ** 2).sum() for fit in simpls(x[~held], y[~held])]
         errors += np.pad(path, (0, len(errors) - len(path)), mode="edge")
     assert errors[components - 1] < 1.002 * errors.min()
+
+
+def write_case(folder, expression, signs):
+    genes = np.array([f"g{i:04}" for i in range(len(expression))])
+    table = pd.DataFrame(expression, genes).add_prefix("s").rename_axis("gene")
+    table.to_csv(folder / "expression.tsv", sep="\t")
+    targets, regulators = np.nonzero(signs)
+    links = pd.DataFrame({"regulator": [f"tf{i:03}" for i in regulators], "target": genes[targets]})
+    links["sign"] = np.where(signs[targets, regulators] < 0, "-", "+")
+    links.to_csv(folder / "network.tsv", sep="\t", index=False)
+    return Case(folder)
+
+
+def test_gnca_on_a_dense_network_with_hubs_is_right_on_any_threads(run, tmp_path):
+    random = np.random.default_rng(1)
+    signs = random.choice([-1, 0, 1], (700, 280), p=[0.03, 0.94, 0.03])
+    signs[:3] = 1
+    expression = (signs * random.uniform(0.5, 1.5, signs.shape)) @ random.normal(size=(280, 300))
+    case = write_case(tmp_path, expression / 4 + random.normal(8, 0.3, expression.shape), signs)
+    one, three = (run("reconstruct", method="E-C-N", threads=n, **case.files) for n in (1, 3))
+    assert one["strengths"].target.value_counts().max() == 280
+    expected = nca.gnca(*case.arrays(one), one.summary["activities"]["rounds"])
+    assert_same_activities(one, expected, 0.99999)
+    assert one["strengths"].equals(three["strengths"])
+
+
+def test_simpls_keeps_weak_components_apart_after_strong_ones(run, tmp_path):
+    random = np.random.default_rng(1)
+    signs = random.choice([-1, 0, 1], (1500, 60), p=[0.01, 0.98, 0.01])
+    sizes = np.where(np.arange(60) < 3, 1, 0.01)
+    expression = (signs * sizes) @ random.normal(size=(60, 80))
+    case = write_case(tmp_path, expression + random.normal(8, 0.02, expression.shape), signs)
+    result = run("reconstruct", method="P-C-N", **case.files)
+    y, x = case.arrays(result)
+    path = list(simpls(x, y - y.mean(axis=1, keepdims=True)))
+    assert_same_activities(result, path[result.summary["activities"]["components"] - 1], 0.99)
 
 
 def apmi(x, y, sides, total):

@@ -25,6 +25,7 @@ typedef struct {
     trnd_reason_t *reasons; /* for each link of the list */
     GString *text;          /* of the cell being made */
     trnd_arena_t arena;
+    trnd_arena_t activities_arena; /* apart, since they are fitted beside the ranking */
 } learning_t;
 
 static size_t longest_list(const job_t *job)
@@ -40,16 +41,17 @@ size_t learned_memory(const job_t *job)
     const size_t pairs = study->regulator_count * study->gene_count;
     const size_t links = MIN(longest_list(job), pairs);
     return trnd_ranker_memory(study) + trnd_ranker_score_memory(study) + 3 * pairs * sizeof(float) +
-           links * sizeof(trnd_reason_t) + listing_memory(job, links);
+           trnd_gnca_memory(&study->network, study->sample_count) + links * sizeof(trnd_reason_t) +
+           listing_memory(job, links);
 }
 
 /* Scoring */
 
-static int rank(learning_t *work)
+static int rank(void *shared, trnd_context_t *context)
 {
+    learning_t *work = shared;
     job_t *job = work->job;
     const trnd_study_t *study = &job->study;
-    trnd_context_t *context = &job->context;
     trnd_context_stage(context, "preparing");
     int ret = trnd_ranker_new(study, &work->arena, &work->ranker, &job->report, context);
     if (ret != TRND_OK) {
@@ -69,12 +71,17 @@ static int rank(learning_t *work)
     if (ret == TRND_OK) {
         ret = trnd_standing_init(&work->standing, &work->ranking, &work->arena, &context->error);
     }
-    if (ret == TRND_OK) {
-        trnd_context_stage(context, "activities");
-        ret = trnd_gnca(&study->expression, &study->network, &work->arena, &work->activities,
-                        context);
-    }
+    trnd_context_stage(context, "activities");
     return ret;
+}
+
+/* These are for their own table: the ranking makes no use of them. */
+static int fit_activities(void *shared, trnd_context_t *context)
+{
+    learning_t *work = shared;
+    const trnd_study_t *study = &work->job->study;
+    return trnd_gnca(&study->expression, &study->network, &work->activities_arena,
+                     &work->activities, context);
 }
 
 /* Closes up the rows of regulators with no link, as the activities do. The ranking's own view of
@@ -311,7 +318,7 @@ static void add_tables(learning_t *work)
 int learned_run(job_t *job)
 {
     learning_t work = {.job = job};
-    int ret = rank(&work);
+    int ret = trnd_parallel_pair(rank, fit_activities, &work, &job->context);
     if (ret == TRND_OK) {
         ret = listing_init(&work.listing, job, take_scores(&work), pick_links, &work);
     }
@@ -323,6 +330,7 @@ int learned_run(job_t *job)
         add_tables(&work);
     }
     listing_free(&work.listing);
+    trnd_arena_free(&work.activities_arena);
     trnd_arena_free(&work.arena);
     return ret;
 }
