@@ -12,22 +12,10 @@ enum {
 
 static inline uint8_t trnd_base_of(char letter)
 {
-    switch (letter) {
-    case 'A':
-    case 'a':
-        return 0;
-    case 'C':
-    case 'c':
-        return 1;
-    case 'G':
-    case 'g':
-        return 2;
-    case 'T':
-    case 't':
-        return 3;
-    default:
-        return TRND_NO_BASE;
-    }
+    /* How far each base lies below TRND_NO_BASE. */
+    static const uint8_t below[UINT8_MAX + 1] = {
+        ['A'] = 4, ['a'] = 4, ['C'] = 3, ['c'] = 3, ['G'] = 2, ['g'] = 2, ['T'] = 1, ['t'] = 1};
+    return (uint8_t)(TRND_NO_BASE - below[(uint8_t)letter]);
 }
 
 static inline char trnd_base_letter(uint8_t base)
@@ -37,7 +25,8 @@ static inline char trnd_base_letter(uint8_t base)
 
 static inline uint8_t trnd_base_complement(uint8_t base)
 {
-    return base == TRND_NO_BASE ? base : (uint8_t)(3 - base);
+    static const uint8_t complements[] = {3, 2, 1, 0, TRND_NO_BASE};
+    return complements[base];
 }
 
 #endif

@@ -5,7 +5,6 @@
 #include <string.h>
 
 enum {
-    PROMOTERS_PER_TASK = 128,
     TRIPLES = TRND_BASES * TRND_BASES * TRND_BASES,
     /* Bacterial sites are densest with their centres between these two, counted from the gene. */
     DENSE_FROM = -100,
@@ -202,13 +201,14 @@ int trnd_index_init(trnd_index_t *index, const trnd_genome_t *genome, const trnd
     }
     if (ret == TRND_OK) {
         ret = trnd_promoters_init(&index->promoters, starts, count, TRND_INDEX_UPSTREAM,
-                                  TRND_INDEX_LENGTH - TRND_INDEX_UPSTREAM, arena, &context->error);
+                                  TRND_INDEX_LENGTH - TRND_INDEX_UPSTREAM, arena, context);
     }
     if (ret == TRND_OK) {
         mark_genes(&build);
         fill_density(build.density);
         fit_commonness(&index->promoters, build.commonness);
-        ret = trnd_parallel_ranges(count, PROMOTERS_PER_TASK, index_promoters, &build, context);
+        ret =
+            trnd_parallel_ranges(count, TRND_PROMOTERS_PER_TASK, index_promoters, &build, context);
     }
     if (ret == TRND_OK) {
         number_loci(index, centres);

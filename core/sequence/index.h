@@ -6,7 +6,6 @@
 #ifndef TRND_SEQUENCE_INDEX_H
 #define TRND_SEQUENCE_INDEX_H
 
-#include "core/base/context.h"
 #include "core/sequence/promoters.h"
 
 enum {

@@ -43,27 +43,46 @@ typedef struct {
     double counts[TRND_SITE_MOST_BASES][TRND_BASES + 1];
 } alignment_t;
 
+static const char *regulator_at(const trnd_table_t *sites, size_t row)
+{
+    return trnd_table_text(sites, row, TRND_SITES_REGULATOR);
+}
+
+static bool same_name(const char *a, const char *b)
+{
+    return g_ascii_strcasecmp(a, b) == 0;
+}
+
 int trnd_known_sites_regulator(const trnd_table_t *sites, const char *asked, const char **regulator,
                                trnd_error_t *error)
 {
-    *regulator = NULL;
+    const char *found = NULL;
+    const char *other = NULL;
     for (size_t row = 0; row < sites->row_count; row++) {
-        const char *name = trnd_table_text(sites, row, TRND_SITES_REGULATOR);
-        if (asked == NULL && *regulator != NULL && strcmp(name, *regulator) != 0) {
-            return TRND_FAIL_FIELD(error, "regulator",
-                                   "the known sites are of several regulators, such as %.60s and "
-                                   "%.60s; say which one with `regulator`",
-                                   *regulator, name);
+        const char *name = regulator_at(sites, row);
+        if (name[0] == '\0') {
+            continue;
         }
-        if (asked == NULL || strcmp(name, asked) == 0 ||
-            (*regulator == NULL && (name[0] == '\0' || g_ascii_strcasecmp(name, asked) == 0))) {
-            *regulator = name;
+        if (!same_name(name, asked != NULL ? asked : found != NULL ? found : name)) {
+            other = name;
+        } else if (found == NULL || strcmp(name, found) < 0) {
+            found = name;
         }
     }
-    return *regulator != NULL
-               ? TRND_OK
-               : TRND_FAIL_FIELD(error, "regulator", "none of the known sites is of \"%.60s\"",
-                                 asked != NULL ? asked : "");
+    if (asked == NULL && other != NULL) {
+        return TRND_FAIL_FIELD(error, "regulator",
+                               "the known sites are of several regulators, such as %.60s and "
+                               "%.60s; say which one with `regulator`",
+                               found, other);
+    }
+    if (found == NULL && other != NULL) {
+        return TRND_FAIL_FIELD(
+            error, "regulator",
+            "none of the known sites is of \"%.60s\"; they are of regulators such as %.60s", asked,
+            other);
+    }
+    *regulator = found != NULL ? found : "";
+    return TRND_OK;
 }
 
 static site_t read_site(const char *letters)
@@ -266,14 +285,23 @@ static size_t align(alignment_t *alignment)
     return changed;
 }
 
-static void gather_sites(const trnd_table_t *sites, const char *regulator, alignment_t *alignment)
+static void gather_sites(const trnd_table_t *sites, const char *regulator, alignment_t *alignment,
+                         trnd_report_t *report)
 {
+    size_t nameless = 0;
     for (size_t row = 0; row < sites->row_count; row++) {
+        if (!same_name(regulator_at(sites, row), regulator)) {
+            nameless += regulator_at(sites, row)[0] == '\0';
+            continue;
+        }
         const site_t site = read_site(trnd_table_text(sites, row, TRND_SITES_SEQUENCE));
-        if (site.width > 0 &&
-            strcmp(trnd_table_text(sites, row, TRND_SITES_REGULATOR), regulator) == 0) {
+        if (site.width > 0) {
             alignment->sites[alignment->count++] = site;
         }
+    }
+    if (nameless > 0) {
+        trnd_report_warning(report, "Known sites that name no regulator were left out: %zu.",
+                            nameless);
     }
     qsort(alignment->sites, alignment->count, sizeof(site_t), compare_sites);
     drop_repeats(alignment);
@@ -290,7 +318,7 @@ int trnd_known_sites_pattern(const trnd_table_t *sites, const char *regulator,
     if (ret != TRND_OK) {
         goto out;
     }
-    gather_sites(sites, regulator, &alignment);
+    gather_sites(sites, regulator, &alignment, report);
     if (alignment.width == 0) {
         ret = TRND_FAIL_FIELD(error, "sites",
                               "no known site of \"%.60s\" has a sequence of 1 to %d bases",

@@ -6,7 +6,8 @@
 #include "core/sequence/pattern.h"
 
 /* Sets `*regulator` to the spelling, in a table of TRND_INPUT_SITES, of the regulator that is
- * `asked` for; that may be NULL if the table has only one. An error blames `regulator`. */
+ * `asked` for in any letter case; that may be NULL if the table has only one. If the table names
+ * none, all its sites are taken, under the name "". An error blames `regulator`. */
 TRND_MUST_USE int trnd_known_sites_regulator(const trnd_table_t *sites, const char *asked,
                                              const char **regulator, trnd_error_t *error);
 

@@ -86,6 +86,18 @@ void trnd_pattern_consensus(const trnd_pattern_t *pattern, char text[TRND_SITE_M
     text[pattern->width] = '\0';
 }
 
+bool trnd_pattern_is_palindrome(const trnd_pattern_t *pattern)
+{
+    for (size_t i = 0; i < pattern->width; i++) {
+        for (size_t base = 0; base < TRND_BASES; base++) {
+            if (pattern->costs[i][base] != pattern->costs[pattern->width - 1 - i][3 - base]) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
 void trnd_pattern_p_values(const trnd_pattern_t *pattern, size_t most, double *p)
 {
     /* With no position yet, everything costs 0. Going down, each sum reads only old values. */

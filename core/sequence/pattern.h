@@ -35,6 +35,9 @@ TRND_MUST_USE int trnd_pattern_parse(trnd_pattern_t *pattern, const char *consen
 /* The pattern in IUPAC codes. */
 void trnd_pattern_consensus(const trnd_pattern_t *pattern, char text[TRND_SITE_MOST_BASES + 1]);
 
+/* Whether it matches both strands alike at every place. */
+bool trnd_pattern_is_palindrome(const trnd_pattern_t *pattern);
+
 /* Sets p[cost], for each cost up to `most`, to the chance that random bases cost no more. */
 void trnd_pattern_p_values(const trnd_pattern_t *pattern, size_t most, double *p);
 

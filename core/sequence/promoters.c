@@ -1,5 +1,6 @@
 #include "core/sequence/promoters.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -83,30 +84,74 @@ int trnd_operon_starts(const trnd_genome_t *genome, const trnd_study_t *study, t
     return ret;
 }
 
+/* Reads `count` bases from `offset` steps on. */
+static void read_bases(const trnd_place_t *place, int64_t offset, int64_t count,
+                       uint8_t *restrict bases)
+{
+    const int64_t first = place->at + place->strand * offset;
+    const int64_t last = first + place->strand * (count - 1);
+    const char *letters = place->contig->letters;
+    if (MIN(first, last) < 0 || MAX(first, last) >= place->contig->length) {
+        for (int64_t i = 0; i < count; i++) {
+            bases[i] = trnd_place_base(place, offset + i);
+        }
+    } else if (place->strand > 0) {
+        for (int64_t i = 0; i < count; i++) {
+            bases[i] = trnd_base_of(letters[first + i]);
+        }
+    } else {
+        for (int64_t i = 0; i < count; i++) {
+            bases[i] = trnd_base_complement(trnd_base_of(letters[first - i]));
+        }
+    }
+}
+
+typedef struct {
+    const trnd_promoters_t *promoters;
+    atomic_size_t weak;   /* A and T */
+    atomic_size_t strong; /* C and G */
+} cutting_t;
+
+static int cut(void *shared, size_t first, size_t end, size_t worker, trnd_context_t *context)
+{
+    (void)worker, (void)context;
+    cutting_t *cutting = shared;
+    const trnd_promoters_t *promoters = cutting->promoters;
+    const size_t length = promoters->length;
+    uint32_t weak = 0;
+    uint32_t strong = 0;
+    for (size_t p = first; p < end; p++) {
+        uint8_t *bases = promoters->bases + p * length;
+        if (promoters->starts[p].contig == NULL) {
+            memset(bases, TRND_NO_BASE, length);
+            continue;
+        }
+        read_bases(&promoters->starts[p], -(int64_t)promoters->upstream, (int64_t)length, bases);
+        for (size_t i = 0; i < length; i++) {
+            weak += (uint32_t)((bases[i] == 0) | (bases[i] == 3));
+            strong += (uint32_t)((bases[i] == 1) | (bases[i] == 2));
+        }
+    }
+    cutting->weak += weak;
+    cutting->strong += strong;
+    return TRND_OK;
+}
+
 int trnd_promoters_init(trnd_promoters_t *promoters, const trnd_place_t *starts, size_t count,
                         size_t upstream, size_t downstream, trnd_arena_t *arena,
-                        trnd_error_t *error)
+                        trnd_context_t *context)
 {
     const size_t length = upstream + downstream;
     *promoters = (trnd_promoters_t){count, starts, upstream, length, NULL, {0}};
     promoters->bases = TRND_NEW(arena, uint8_t, count * length);
-    const int ret = trnd_arena_check(arena, error);
-    if (ret != TRND_OK) {
-        return ret;
+    /* One of each base to begin with, so that none has a share of 0. */
+    cutting_t cutting = {promoters, .weak = 2, .strong = 2};
+    int ret = trnd_arena_check(arena, &context->error);
+    if (ret == TRND_OK) {
+        ret = trnd_parallel_ranges(count, TRND_PROMOTERS_PER_TASK, cut, &cutting, context);
     }
-
-    memset(promoters->bases, TRND_NO_BASE, count * length);
-    size_t seen[TRND_BASES + 1] = {1, 1, 1, 1}; /* no base may have a share of 0 */
-    for (size_t p = 0; p < count; p++) {
-        for (size_t i = 0; i < length && starts[p].contig != NULL; i++) {
-            const uint8_t base = trnd_place_base(&starts[p], (int64_t)i - (int64_t)upstream);
-            promoters->bases[p * length + i] = base;
-            seen[base]++;
-        }
-    }
-    const size_t total = seen[0] + seen[1] + seen[2] + seen[3];
-    for (size_t base = 0; base < TRND_BASES; base++) {
-        promoters->background[base] = (double)(seen[base] + seen[3 - base]) / (double)(2 * total);
-    }
-    return TRND_OK;
+    const double total = 2 * (double)(cutting.weak + cutting.strong);
+    promoters->background[0] = promoters->background[3] = (double)cutting.weak / total;
+    promoters->background[1] = promoters->background[2] = (double)cutting.strong / total;
+    return ret;
 }

@@ -2,7 +2,12 @@
 #ifndef TRND_SEQUENCE_PROMOTERS_H
 #define TRND_SEQUENCE_PROMOTERS_H
 
+#include "core/base/context.h"
 #include "core/sequence/genome.h"
+
+enum {
+    TRND_PROMOTERS_PER_TASK = 128 /* of a parallel loop */
+};
 
 /* A view: an arena owns the arrays. */
 typedef struct {
@@ -27,7 +32,7 @@ TRND_MUST_USE int trnd_operon_starts(const trnd_genome_t *genome, const trnd_stu
  * there on. */
 TRND_MUST_USE int trnd_promoters_init(trnd_promoters_t *promoters, const trnd_place_t *starts,
                                       size_t count, size_t upstream, size_t downstream,
-                                      trnd_arena_t *arena, trnd_error_t *error);
+                                      trnd_arena_t *arena, trnd_context_t *context);
 
 static inline const uint8_t *trnd_promoter_bases(const trnd_promoters_t *promoters, size_t promoter)
 {

@@ -4,28 +4,26 @@
  */
 #include "core/sequence/search.h"
 
-#include <stdlib.h>
-
 #include "core/base/cpu.h"
 
 enum {
-    PROMOTERS_PER_TASK = 128,
-    NO_MATCH = 1 << 15, /* a bit above every cost */
+    NO_MATCH = 1 << 14 /* a bit above every cost */
 };
+_Static_assert(TRND_SITE_MOST_BASES *UINT8_MAX < NO_MATCH, "a cost must not reach that bit");
 
-/* The cost at each place of one promoter. */
+/* The cost at each place of one promoter; signed, since every processor has vectors to compare
+ * those. */
 typedef struct {
     size_t count;
-    uint16_t forward[TRND_PROMOTER_MOST_BASES];
-    uint16_t reverse[TRND_PROMOTER_MOST_BASES];
+    int16_t forward[TRND_PROMOTER_MOST_BASES];
+    int16_t reverse[TRND_PROMOTER_MOST_BASES];
 } places_t;
 
-TRND_INLINE uint16_t add_cost(uint16_t sum, uint8_t base, uint8_t a, uint8_t c, uint8_t g,
-                              uint8_t t)
+TRND_INLINE int16_t add_cost(int16_t sum, uint8_t base, uint8_t a, uint8_t c, uint8_t g, uint8_t t)
 {
     const uint8_t cost = (uint8_t)((-(base == 0) & a) | (-(base == 1) & c) | (-(base == 2) & g) |
                                    (-(base == 3) & t));
-    return (uint16_t)((sum + cost) | (base == TRND_NO_BASE ? NO_MATCH : 0));
+    return (int16_t)((sum + cost) | (base == TRND_NO_BASE ? NO_MATCH : 0));
 }
 
 TRND_INLINE void score_places(const trnd_pattern_t *pattern, const uint8_t *restrict bases,
@@ -65,7 +63,7 @@ static void score_promoter(const trnd_pattern_t *pattern, const trnd_promoters_t
     }
 }
 
-static uint16_t cost_at(const places_t *places, size_t at)
+static int16_t cost_at(const places_t *places, size_t at)
 {
     return MIN(places->forward[at], places->reverse[at]);
 }
@@ -73,27 +71,32 @@ static uint16_t cost_at(const places_t *places, size_t at)
 static trnd_match_t match_at(const places_t *places, size_t promoter, size_t at)
 {
     const int8_t strand = places->forward[at] <= places->reverse[at] ? 1 : -1;
-    return (trnd_match_t){(uint32_t)promoter, (uint16_t)at, cost_at(places, at), strand};
+    return (trnd_match_t){(uint32_t)promoter, (uint16_t)at, (uint16_t)cost_at(places, at), strand};
 }
 
+/* Of equals, the last. Two plain reductions are vectorised, where one search would not be. */
 static trnd_match_t best_match(const places_t *places, size_t promoter)
 {
-    trnd_match_t best = {(uint32_t)promoter, 0, NO_MATCH - 1, 0};
+    int16_t least = NO_MATCH;
     for (size_t at = 0; at < places->count; at++) {
-        if (cost_at(places, at) <= best.cost) {
-            best = match_at(places, promoter, at);
-        }
+        least = MIN(least, cost_at(places, at));
     }
-    return best;
+    int16_t last = 0;
+    for (int16_t at = 0; at < (int16_t)places->count; at++) {
+        const int16_t here = (int16_t)(-(cost_at(places, (size_t)at) == least) & at);
+        last = MAX(last, here);
+    }
+    return least < NO_MATCH ? match_at(places, promoter, (size_t)last)
+                            : (trnd_match_t){(uint32_t)promoter, .cost = NO_MATCH};
 }
 
-static size_t count_below(const places_t *places, uint16_t bound)
+static size_t count_below(const places_t *places, int16_t bound)
 {
-    uint16_t count = 0;
+    int16_t count = 0;
     for (size_t at = 0; at < places->count; at++) {
-        count = (uint16_t)(count + (cost_at(places, at) < bound));
+        count = (int16_t)(count + (cost_at(places, at) < bound));
     }
-    return count;
+    return (size_t)count;
 }
 
 trnd_match_t trnd_search_best(const trnd_pattern_t *pattern, const trnd_promoters_t *promoters,
@@ -106,11 +109,13 @@ trnd_match_t trnd_search_best(const trnd_pattern_t *pattern, const trnd_promoter
 
 typedef struct {
     const trnd_pattern_t *pattern;
-    uint16_t bound;
+    int16_t bound;
     const trnd_promoters_t *promoters;
     const uint32_t *chosen;
+    size_t strands; /* that can match apart */
     trnd_cpu_t level;
     size_t *first; /* of each promoter's matches; during the first pass, the last one's count */
+    trnd_match_t *listed; /* by promoter and offset */
     trnd_search_t *search;
 } pass_t;
 
@@ -123,37 +128,62 @@ static int count_matches(void *shared, size_t first, size_t end, size_t worker,
     for (size_t i = first; i < end; i++) {
         score_promoter(pass->pattern, pass->promoters, pass->chosen[i], pass->level, &places);
         pass->first[i + 1] = count_below(&places, pass->bound);
-        pass->search->places[i] = 2 * count_below(&places, NO_MATCH);
+        pass->search->places[i] = pass->strands * count_below(&places, NO_MATCH);
         pass->search->best[i] = best_match(&places, pass->chosen[i]);
     }
     return TRND_OK;
 }
 
-static void list_matches(const pass_t *pass, size_t count)
+static int list_matches(void *shared, size_t first, size_t end, size_t worker,
+                        trnd_context_t *context)
 {
+    (void)worker, (void)context;
+    const pass_t *pass = shared;
     places_t places;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = first; i < end; i++) {
         if (pass->first[i] == pass->first[i + 1]) {
             continue;
         }
         score_promoter(pass->pattern, pass->promoters, pass->chosen[i], pass->level, &places);
-        trnd_match_t *next = pass->search->matches + pass->first[i];
+        trnd_match_t *next = pass->listed + pass->first[i];
         for (size_t at = 0; at < places.count; at++) {
             if (cost_at(&places, at) < pass->bound) {
                 *next++ = match_at(&places, pass->chosen[i], at);
             }
         }
     }
+    return TRND_OK;
 }
 
-static uint64_t match_key(const trnd_match_t *match)
+/* By counting, which keeps matches of one cost in their order. */
+static void sort_by_cost(const trnd_match_t *listed, size_t count, size_t *starts, size_t bound,
+                         trnd_match_t *sorted)
 {
-    return (uint64_t)match->cost << 48 | (uint64_t)match->promoter << 16 | match->offset;
+    for (size_t i = 0; i < count; i++) {
+        starts[listed[i].cost + 1]++;
+    }
+    for (size_t cost = 0; cost < bound; cost++) {
+        starts[cost + 1] += starts[cost];
+    }
+    for (size_t i = 0; i < count; i++) {
+        sorted[starts[listed[i].cost]++] = listed[i];
+    }
 }
 
-static int compare_matches(const void *a, const void *b)
+static int gather_matches(pass_t *pass, size_t count, trnd_arena_t *arena, trnd_context_t *context)
 {
-    return (match_key(a) > match_key(b)) - (match_key(a) < match_key(b));
+    trnd_search_t *search = pass->search;
+    search->matches = TRND_NEW(arena, trnd_match_t, search->count);
+    pass->listed = TRND_NEW(arena, trnd_match_t, search->count);
+    size_t *starts = TRND_NEW(arena, size_t, (size_t)pass->bound + 1);
+    int ret = trnd_arena_check(arena, &context->error);
+    if (ret == TRND_OK) {
+        ret = trnd_parallel_ranges(count, TRND_PROMOTERS_PER_TASK, list_matches, pass, context);
+    }
+    if (ret == TRND_OK) {
+        sort_by_cost(pass->listed, search->count, starts, (size_t)pass->bound, search->matches);
+    }
+    return ret;
 }
 
 int trnd_search_init(trnd_search_t *search, const trnd_pattern_t *pattern, size_t bound,
@@ -162,11 +192,19 @@ int trnd_search_init(trnd_search_t *search, const trnd_pattern_t *pattern, size_
 {
     *search = (trnd_search_t){.best = TRND_NEW(arena, trnd_match_t, count)};
     search->places = TRND_NEW(arena, size_t, count);
-    pass_t pass = {pattern, (uint16_t)bound, promoters, chosen, trnd_cpu_level(), NULL, search};
-    pass.first = TRND_NEW(arena, size_t, count + 1);
+    pass_t pass = {
+        pattern,
+        (int16_t)bound,
+        promoters,
+        chosen,
+        .strands = trnd_pattern_is_palindrome(pattern) ? 1 : 2,
+        .level = trnd_cpu_level(),
+        .first = TRND_NEW(arena, size_t, count + 1),
+        .search = search,
+    };
     int ret = trnd_arena_check(arena, &context->error);
     if (ret == TRND_OK) {
-        ret = trnd_parallel_ranges(count, PROMOTERS_PER_TASK, count_matches, &pass, context);
+        ret = trnd_parallel_ranges(count, TRND_PROMOTERS_PER_TASK, count_matches, &pass, context);
     }
     if (ret != TRND_OK) {
         return ret;
@@ -183,13 +221,7 @@ int trnd_search_init(trnd_search_t *search, const trnd_pattern_t *pattern, size_
                          "smaller p",
                          search->count, TRND_MOST_MATCHES);
     }
-    search->matches = TRND_NEW(arena, trnd_match_t, search->count);
-    ret = trnd_arena_check(arena, &context->error);
-    if (ret == TRND_OK) {
-        list_matches(&pass, count);
-        qsort(search->matches, search->count, sizeof(trnd_match_t), compare_matches);
-    }
-    return ret;
+    return gather_matches(&pass, count, arena, context);
 }
 
 trnd_site_t trnd_match_describe(const trnd_match_t *match, const trnd_pattern_t *pattern,

@@ -2,7 +2,6 @@
 #ifndef TRND_SEQUENCE_SEARCH_H
 #define TRND_SEQUENCE_SEARCH_H
 
-#include "core/base/context.h"
 #include "core/sequence/pattern.h"
 #include "core/sequence/promoters.h"
 
@@ -32,12 +31,14 @@ typedef struct {
     size_t count;
     trnd_match_t *matches; /* cheapest first, then by promoter and offset */
     trnd_match_t *best;    /* for each promoter searched, however much it costs */
-    size_t *places;        /* likewise: how many were tried, counting both strands */
+    size_t *places; /* likewise: its chances of a match: one on each strand of each place, but only
+                       one for a palindrome */
     size_t all_places;
 } trnd_search_t;
 
-/* Finds all matches that cost less than `bound` in the `count` promoters that are `chosen`. Where
- * both strands match at one place, as they do for a palindrome, only the better is kept. */
+/* Finds all matches that cost less than `bound` in the `count` promoters that are `chosen`, in
+ * rising order. Where both strands match at one place, as they do for a palindrome, only the better
+ * is kept. */
 TRND_MUST_USE int trnd_search_init(trnd_search_t *search, const trnd_pattern_t *pattern,
                                    size_t bound, const trnd_promoters_t *promoters,
                                    const uint32_t *chosen, size_t count, trnd_arena_t *arena,

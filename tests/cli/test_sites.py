@@ -142,6 +142,14 @@ def test_p_values_and_scores_equal_a_count_over_all_words(run, genome):
     assert sites.q.values == pytest.approx(adjusted[::-1].cummin()[::-1].clip(0, 1), rel=1e-5)
 
 
+@pytest.mark.parametrize("consensus", ["TGANNTCA", "TGANNGCA"], ids=["palindrome", "asymmetric"])
+def test_random_promoters_match_as_often_as_chance_is_said_to(run, tmp_path, consensus):
+    result = run("sites", **Genome(tmp_path, genes=1000).write(), consensus=consensus)
+    sites = result["sites"]
+    assert len(sites) == pytest.approx(result.summary["sites"]["by_chance"], rel=0.25)
+    assert sites.target.nunique() / 1000 == pytest.approx(sites.promoter_p[0], rel=0.25)
+
+
 def test_an_operon_has_one_promoter_before_its_first_gene(run, genome):
     for gene in "g0", "g2", "g1", "g3":
         genome.plant(gene, -80, SITE)
@@ -260,6 +268,16 @@ def test_known_sites_are_turned_shifted_and_counted_once(run, genome):
     matrix = run("sites", **genome.write(), sites=sites, regulator="tf").summary["matrix"]
     assert matrix["sites"] == 12
     assert matrix["consensus"] in (SITE, reverse(SITE))
+
+
+def test_known_sites_are_chosen_by_name_in_any_case(run, refused, genome):
+    rows = [("", "A" * 18), ("Fur", SITE), ("FUR", SITE), ("Crp", "C" * 18)]
+    inputs = dict(**genome.write(), sites=genome.table("known", ["regulator", "sequence"], rows))
+    summary = run("sites", **inputs, regulator="fur").summary
+    assert (summary["matrix"]["sites"], summary["matrix"]["consensus"]) == (2, SITE)
+    assert "name no regulator were left out: 1" in str(summary["warnings"])
+    assert "none of the known sites" in refused("sites", **inputs, regulator="Typo")
+    assert "several regulators" in refused("sites", **inputs)
 
 
 @pytest.mark.parametrize(

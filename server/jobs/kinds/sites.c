@@ -148,6 +148,7 @@ static int cut_promoters(job_t *job, site_search_t *search)
     const size_t count = job->study.operon_count;
     trnd_place_t *starts = TRND_NEW(&search->arena, trnd_place_t, count);
     bool *asked = TRND_NEW(&search->arena, bool, count);
+    search->leaders = TRND_NEW(&search->arena, uint32_t, count);
     search->chosen = TRND_NEW(&search->arena, uint32_t, count);
     int ret = trnd_arena_check(&search->arena, error);
     if (ret == TRND_OK) {
@@ -157,11 +158,13 @@ static int cut_promoters(job_t *job, site_search_t *search)
     }
     if (ret == TRND_OK) {
         for (size_t operon = 0; operon < count; operon++) {
-            const uint32_t leader = trnd_operon_leader(&search->genome, operon);
-            starts[operon] = leader != TRND_NONE ? search->genome.starts[leader] : starts[operon];
+            search->leaders[operon] = trnd_operon_leader(&search->genome, operon);
+            if (search->leaders[operon] != TRND_NONE) {
+                starts[operon] = search->genome.starts[search->leaders[operon]];
+            }
         }
         ret = trnd_promoters_init(&search->promoters, starts, count, job_count(job, "upstream"),
-                                  job_count(job, "downstream"), &search->arena, error);
+                                  job_count(job, "downstream"), &search->arena, &job->context);
     }
     return ret == TRND_OK ? choose_promoters(job, search, asked) : ret;
 }
@@ -172,8 +175,8 @@ static void report_discovery(job_t *job, const trnd_candidate_t *best, size_t pr
     trnd_report_text(&job->report, "matrix.shape", trnd_shape_names[best->shape]);
     trnd_report_number(&job->report, "matrix.support", best->support);
     trnd_report_note(&job->report,
-                     "The matrix was fitted to the known targets' promoters, so their "
-                     "p-values are too small; the others' are not.");
+                     "The matrix was fitted to the known targets' promoters, so p-values are too "
+                     "small in those, and in any that overlap them.");
     if (best->support < TRND_CLEAR_SUPPORT) {
         trnd_report_warning(&job->report,
                             "The matrix is no better than promoters drawn at random often give. "

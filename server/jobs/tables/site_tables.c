@@ -34,7 +34,7 @@ static void add_match(trnd_table_t *table, const site_search_t *search, const tr
                       size_t places, double q)
 {
     const trnd_study_t *study = search->genome.study;
-    const trnd_gene_t *gene = &study->genes[trnd_operon_leader(&search->genome, match->promoter)];
+    const trnd_gene_t *gene = &study->genes[search->leaders[match->promoter]];
     const trnd_site_t site =
         trnd_match_describe(match, &search->pattern, &search->promoters, search->p);
     const trnd_place_t *start = &search->promoters.starts[match->promoter];

@@ -9,7 +9,8 @@
 typedef struct {
     trnd_genome_t genome;
     trnd_promoters_t promoters;
-    uint32_t *chosen; /* the promoters to search, in rising order */
+    uint32_t *leaders; /* the gene that each stands before */
+    uint32_t *chosen;  /* the promoters to search, in rising order */
     size_t chosen_count;
 
     const char *name;     /* of the pattern, for its table */
