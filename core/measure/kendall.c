@@ -11,6 +11,7 @@
  */
 #include "core/measure/kendall.h"
 
+#include <glib.h>
 #include <math.h>
 #include <string.h>
 
@@ -22,6 +23,7 @@ enum {
     FAN = 32,
     ROWS_PER_TASK = 16,
     PAIRS_PER_TASK = 1024,
+    STRETCH = 256, /* words */
     /* Where the bitwise way stops winning. */
     BITWISE_MOST_SAMPLES = 1024,
     BITWISE_MOST_BYTES = 32 << 20,
@@ -30,9 +32,9 @@ enum {
 
 /* A sample's place is where it stands in the row's rising order. */
 typedef struct {
-    uint32_t *order; /* by place: the sample */
-    uint32_t *ends;  /* by place: the first place with a higher value */
-    uint32_t *lows;  /* by sample: the first place with its value */
+    uint16_t *order; /* by place: the sample */
+    uint16_t *ends;  /* by place: the first place with a higher value */
+    uint16_t *lows;  /* by sample: the first place with its value */
     uint64_t untied; /* pairs of samples */
     bool has_ties;
     uint64_t *rises;   /* bitwise only */
@@ -40,8 +42,8 @@ typedef struct {
 } row_t;
 
 typedef struct {
-    const trnd_matrix_t *values;
-    const trnd_pair_t *pairs;
+    const trnd_selection_t *selection;
+    size_t samples;
     float *tau;
     row_t *rows;
     size_t words; /* in a row's `rises`; 0 to count */
@@ -53,55 +55,40 @@ static uint64_t bits_below(size_t bit)
     return (UINT64_C(1) << bit % WORD) - 1;
 }
 
-/* Where a sample's bits start: each sample before it has whole words for those before that. */
-static size_t first_word(size_t sample)
+static void rank_row(const float *values, const uint32_t *order, size_t samples, row_t *row)
 {
-    const size_t full = sample / WORD;
-    return WORD * full * (full + 1) / 2 + sample % WORD * (full + 1);
-}
-
-static void rank_row(const float *values, size_t samples, uint64_t *scratch, row_t *row)
-{
-    trnd_order_rising(values, samples, scratch, row->order);
-    for (uint32_t low = 0, end = 0; low < samples; low = end) {
-        while (end < samples && values[row->order[end]] == values[row->order[low]]) {
+    for (size_t low = 0, end = 0; low < samples; low = end) {
+        while (end < samples && values[order[end]] == values[order[low]]) {
             end++;
         }
-        for (uint32_t place = low; place < end; place++) {
-            row->ends[place] = end;
-            row->lows[row->order[place]] = low;
+        for (size_t place = low; place < end; place++) {
+            row->order[place] = (uint16_t)order[place];
+            row->ends[place] = (uint16_t)end;
+            row->lows[order[place]] = (uint16_t)low;
         }
-        row->untied += (uint64_t)low * (end - low);
+        row->untied += low * (end - low);
         row->has_ties |= end - low > 1;
     }
 }
 
-static void mark_samples(const row_t *row, size_t low, size_t end, uint64_t *marks)
+/* For each 64 samples in turn, a word for every later sample. */
+static void set_bits(size_t samples, const row_t *row)
 {
-    for (size_t place = low; place < end; place++) {
-        marks[row->order[place] / WORD] |= UINT64_C(1) << row->order[place] % WORD;
-    }
-}
-
-static void set_bits(size_t samples, row_t *row)
-{
-    uint64_t lower[BITWISE_MOST_SAMPLES / WORD] = {0};
-    uint64_t not_higher[BITWISE_MOST_SAMPLES / WORD] = {0};
-    for (size_t low = 0, end = 0; low < samples; low = end) {
-        end = row->ends[low];
-        mark_samples(row, low, end, not_higher);
-        for (size_t place = low; place < end; place++) {
-            const size_t sample = row->order[place];
-            uint64_t *restrict rises = row->rises + first_word(sample);
-            uint64_t *restrict differs = row->differs + first_word(sample);
-            for (size_t word = 0; word <= sample / WORD; word++) {
-                rises[word] = lower[word];
-                differs[word] = lower[word] | ~not_higher[word];
-            }
-            rises[sample / WORD] &= bits_below(sample);
-            differs[sample / WORD] &= bits_below(sample);
+    uint64_t *restrict rises = row->rises;
+    uint64_t *restrict differs = row->differs;
+    for (size_t word = 0; word * WORD < samples; word++) {
+        uint64_t before[BITWISE_MOST_SAMPLES + 1]; /* by place: those of the 64 that precede it */
+        uint64_t seen = before[0] = 0;
+        for (size_t place = 0; place < samples; place++) {
+            seen |= (uint64_t)(row->order[place] / WORD == word) << row->order[place] % WORD;
+            before[place + 1] = seen;
         }
-        mark_samples(row, low, end, lower);
+        for (size_t sample = word * WORD; sample < samples; sample++) {
+            const uint64_t earlier = sample / WORD == word ? bits_below(sample) : UINT64_MAX;
+            const size_t low = row->lows[sample];
+            *rises++ = before[low] & earlier;
+            *differs++ = (before[low] | ~before[row->ends[low]]) & earlier;
+        }
     }
 }
 
@@ -110,13 +97,16 @@ static int prepare_rows(void *shared, size_t first, size_t end, size_t worker,
 {
     (void)worker;
     const kendall_t *kendall = shared;
-    const size_t samples = kendall->values->columns;
+    const size_t samples = kendall->samples;
     trnd_arena_t arena = {0};
     uint64_t *scratch = TRND_NEW(&arena, uint64_t, 2 * samples);
+    uint32_t *order = TRND_NEW(&arena, uint32_t, samples);
     int ret = trnd_arena_check(&arena, &context->error);
     for (size_t i = first; ret == TRND_OK && i < end; i++) {
         row_t *row = &kendall->rows[i];
-        rank_row(trnd_matrix_row(kendall->values, i), samples, scratch, row);
+        const float *values = trnd_selection_row(kendall->selection, i);
+        trnd_order_rising(values, samples, scratch, order);
+        rank_row(values, order, samples, row);
         if (kendall->words > 0) {
             set_bits(samples, row);
         }
@@ -125,22 +115,23 @@ static int prepare_rows(void *shared, size_t first, size_t end, size_t worker,
     return ret;
 }
 
-TRND_INLINE int64_t score_bitwise(const row_t *x, const row_t *y, size_t words)
+/* The part of S that lies in a stretch of the words. */
+TRND_INLINE int64_t score_bitwise(const row_t *x, const row_t *y, size_t first, size_t end)
 {
-    int64_t discordant = 0;
+    int64_t score = 0;
     if (!x->has_ties && !y->has_ties) {
-        for (size_t i = 0; i < words; i++) {
-            discordant += __builtin_popcountll(x->rises[i] ^ y->rises[i]);
+        for (size_t i = first; i < end; i++) {
+            score += __builtin_popcountll(x->rises[i] ^ y->rises[i]);
         }
-        return (int64_t)x->untied - 2 * discordant;
+        return (first == 0 ? (int64_t)x->untied : 0) - 2 * score;
     }
-    int64_t untied = 0;
-    for (size_t i = 0; i < words; i++) {
+    int64_t discordant = 0;
+    for (size_t i = first; i < end; i++) {
         const uint64_t both = x->differs[i] & y->differs[i];
-        untied += __builtin_popcountll(both);
+        score += __builtin_popcountll(both);
         discordant += __builtin_popcountll((x->rises[i] ^ y->rises[i]) & both);
     }
-    return untied - 2 * discordant;
+    return score - 2 * discordant;
 }
 
 /* A set of places: a bit for each, and above the bits two levels of nodes. A node holds the number
@@ -220,24 +211,32 @@ TRND_INLINE int64_t score_counting(const row_t *x, const row_t *y, size_t sample
 
 TRND_INLINE void score_pairs(const kendall_t *kendall, size_t first, size_t end, counter_t counter)
 {
-    /* Pairs tend to come by their first row. Taken by their second, the few first rows of a task
-     * stay in the cache and every other row is fetched once. */
+    /* Pairs tend to come by their first row. Taken by their second, and a stretch of words at a
+     * time, the few first rows of a task stay in the nearest cache and every other row is fetched
+     * once. */
+    const trnd_pair_t *pairs = kendall->selection->pairs + first;
+    const size_t count = end - first;
     float seconds[PAIRS_PER_TASK] = {0};
     uint64_t scratch[2 * PAIRS_PER_TASK];
     uint32_t order[PAIRS_PER_TASK];
-    for (size_t i = first; i < end; i++) {
-        seconds[i - first] = (float)kendall->pairs[i].second;
+    for (size_t i = 0; i < count; i++) {
+        seconds[i] = (float)pairs[i].second;
     }
-    trnd_order_rising(seconds, end - first, scratch, order);
-    for (size_t turn = 0; turn < end - first; turn++) {
-        const size_t i = first + order[turn];
-        const row_t *x = &kendall->rows[kendall->pairs[i].first];
-        const row_t *y = &kendall->rows[kendall->pairs[i].second];
-        const int64_t score = kendall->words > 0
-                                  ? score_bitwise(x, y, kendall->words)
-                                  : score_counting(x, y, kendall->values->columns, counter);
-        const double most = sqrt((double)x->untied * (double)y->untied);
-        kendall->tau[i] = most > 0 ? (float)((double)score / most) : 0;
+    trnd_order_rising(seconds, count, scratch, order);
+    int64_t scores[PAIRS_PER_TASK] = {0};
+    for (size_t word = 0; word < MAX(kendall->words, 1); word += STRETCH) {
+        for (size_t turn = 0; turn < count; turn++) {
+            const row_t *x = &kendall->rows[pairs[order[turn]].first];
+            const row_t *y = &kendall->rows[pairs[order[turn]].second];
+            scores[order[turn]] +=
+                kendall->words > 0 ? score_bitwise(x, y, word, MIN(word + STRETCH, kendall->words))
+                                   : score_counting(x, y, kendall->samples, counter);
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        const double most = sqrt((double)kendall->rows[pairs[i].first].untied *
+                                 (double)kendall->rows[pairs[i].second].untied);
+        kendall->tau[first + i] = most > 0 ? (float)((double)scores[i] / most) : 0;
     }
 }
 
@@ -265,7 +264,7 @@ static int score_range(void *shared, size_t first, size_t end, size_t worker,
     static void (*const score[TRND_CPU_LEVELS])(const kendall_t *, size_t, size_t, counter_t) = {
         score_portable, score_avx2, score_avx512};
     const kendall_t *kendall = shared;
-    const size_t samples = kendall->values->columns;
+    const size_t samples = kendall->samples;
     trnd_arena_t arena = {0};
     counter_t counter = {.tree = TRND_NEW(&arena, tree_t, 1)};
     counter.next = TRND_NEW(&arena, uint32_t, samples);
@@ -281,20 +280,21 @@ static int score_range(void *shared, size_t first, size_t end, size_t worker,
 /* The words of bits for each row, in whole cache lines; 0 where counting is faster. */
 static size_t choose_words(size_t rows, size_t samples, size_t pairs)
 {
-    const size_t words = (first_word(samples) + 7) / 8 * 8;
+    const size_t full = samples / WORD;
+    const size_t used = WORD * full * (full + 1) / 2 + samples % WORD * (full + 1);
+    const size_t words = (used + 7) / 8 * 8;
     const bool wins = samples <= BITWISE_MOST_SAMPLES && pairs >= BITWISE_LEAST_USES * rows &&
                       2 * rows * words * sizeof(uint64_t) <= BITWISE_MOST_BYTES;
     return wins ? words : 0;
 }
 
-static int make_room(kendall_t *kendall, size_t pair_count, trnd_arena_t *arena,
-                     trnd_error_t *error)
+static int make_room(kendall_t *kendall, trnd_arena_t *arena, trnd_error_t *error)
 {
-    const size_t rows = kendall->values->rows;
-    const size_t samples = kendall->values->columns;
-    kendall->words = choose_words(rows, samples, pair_count);
+    const size_t rows = kendall->selection->row_count;
+    const size_t samples = kendall->samples;
+    kendall->words = choose_words(rows, samples, kendall->selection->pair_count);
     kendall->rows = TRND_NEW(arena, row_t, rows);
-    uint32_t *places = TRND_NEW(arena, uint32_t, 3 * rows * samples);
+    uint16_t *places = TRND_NEW(arena, uint16_t, 3 * rows * samples);
     uint64_t *bits = TRND_NEW(arena, uint64_t, 2 * rows * kendall->words);
     for (size_t i = 0; !arena->failed && i < rows; i++) {
         kendall->rows[i] = (row_t){
@@ -308,22 +308,24 @@ static int make_room(kendall_t *kendall, size_t pair_count, trnd_arena_t *arena,
     return trnd_arena_check(arena, error);
 }
 
-int trnd_kendall(const trnd_matrix_t *rows, const trnd_pair_t *pairs, size_t count, float *tau,
-                 trnd_context_t *context)
+int trnd_kendall(const trnd_selection_t *selection, float *tau, trnd_context_t *context)
 {
-    if (rows->columns > TRND_KENDALL_MOST_SAMPLES) {
+    const size_t samples = selection->matrix->columns;
+    if (samples > TRND_KENDALL_MOST_SAMPLES) {
         return TRND_FAIL(&context->error, TRND_ERR_LIMIT,
-                         "%zu samples are past the limit of %d for Kendall's correlation",
-                         rows->columns, TRND_KENDALL_MOST_SAMPLES);
+                         "%zu samples are past the limit of %d for Kendall's correlation", samples,
+                         TRND_KENDALL_MOST_SAMPLES);
     }
     trnd_arena_t arena = {0};
-    kendall_t kendall = {.values = rows, .pairs = pairs, .tau = tau, .level = trnd_cpu_level()};
-    int ret = make_room(&kendall, count, &arena, &context->error);
+    kendall_t kendall = {selection, samples, .tau = tau, .level = trnd_cpu_level()};
+    int ret = make_room(&kendall, &arena, &context->error);
     if (ret == TRND_OK) {
-        ret = trnd_parallel_ranges(rows->rows, ROWS_PER_TASK, prepare_rows, &kendall, context);
+        ret = trnd_parallel_ranges(selection->row_count, ROWS_PER_TASK, prepare_rows, &kendall,
+                                   context);
     }
     if (ret == TRND_OK) {
-        ret = trnd_parallel_ranges(count, PAIRS_PER_TASK, score_range, &kendall, context);
+        ret = trnd_parallel_ranges(selection->pair_count, PAIRS_PER_TASK, score_range, &kendall,
+                                   context);
     }
     trnd_arena_free(&arena);
     return ret;
@@ -331,5 +333,5 @@ int trnd_kendall(const trnd_matrix_t *rows, const trnd_pair_t *pairs, size_t cou
 
 size_t trnd_kendall_memory(size_t rows, size_t samples)
 {
-    return rows * samples * 3 * sizeof(uint32_t) + BITWISE_MOST_BYTES;
+    return rows * samples * 3 * sizeof(uint16_t) + BITWISE_MOST_BYTES;
 }

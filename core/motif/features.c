@@ -120,8 +120,9 @@ TRND_INLINE void make(trnd_feature_set_t set, size_t targets, const trnd_block_t
     const size_t edges = trnd_pairs_among(2 + targets);
     for (size_t measure = 0; measure < TRND_MEASURES; measure++) {
         if (recipes[set].measures >> measure & 1) {
-            memcpy(next, block->values[measure], edges * sizeof(row_t));
-            next += edges;
+            for (size_t edge = 0; edge < edges; edge++) {
+                memcpy(next++, block->values[measure][edge], sizeof(row_t));
+            }
         }
     }
     if (recipes[set].partial) {

@@ -20,8 +20,8 @@ typedef struct {
 
 /* Defines a function that fills a tile's sums, `height` left rows at a time: as many as keep the
  * sums in registers. A macro, as C has no other way to vary the vector's type. */
-#define DEFINE_SUM_TILE(name, width, height)                                                   \
-    static void name(tile_t *tile)                                                             \
+#define DEFINE_SUM_TILE(target, name, width, height)                                           \
+    target static void name(tile_t *tile)                                                      \
     {                                                                                          \
         typedef float vector_t __attribute__((vector_size((width) * sizeof(float))));          \
         for (size_t part = 0; part < LANES * SIDE / (width) / (height); part++) {              \
@@ -43,10 +43,11 @@ typedef struct {
         }                                                                                      \
     }
 
-DEFINE_SUM_TILE(sum_portable, 4, 2)
-TRND_AVX2 DEFINE_SUM_TILE(sum_avx2, 8, 2) TRND_AVX512 DEFINE_SUM_TILE(sum_avx512, 16, 4)
+DEFINE_SUM_TILE(, sum_portable, 4, 2)
+DEFINE_SUM_TILE(TRND_AVX2, sum_avx2, 8, 2)
+DEFINE_SUM_TILE(TRND_AVX512, sum_avx512, 16, 4)
 
-    static float add_lanes(float lanes[LANES])
+static float add_lanes(float lanes[LANES])
 {
     for (size_t half = LANES / 2; half > 0; half /= 2) {
         for (size_t lane = 0; lane < half; lane++) {

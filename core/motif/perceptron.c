@@ -60,33 +60,51 @@ TRND_INLINE void squash(float *values, size_t count)
     }
 }
 
-/* Sums of this type stay in registers, where an array of floats would not. */
-typedef float vector_t __attribute__((vector_size(8 * sizeof(float)), aligned(sizeof(float))));
+/* Fills the hidden units' sums, biases included, for TRND_LANES examples from `inputs` on. */
+typedef void weigh_fn(const float *weights, size_t count, const float *inputs, size_t stride,
+                      float *hidden);
 
-enum {
-    PARTS = TRND_LANES * sizeof(float) / sizeof(vector_t)
-};
+/* Sums stay in registers only if they are vectors of the processor's own width, `parts` at a time.
+ * A macro, as C has no other way to vary the vector's type. */
+#define DEFINE_WEIGH(target, name, width, parts)                                                  \
+    target TRND_INLINE void name(const float *weights, size_t count, const float *inputs,         \
+                                 size_t stride, float *hidden)                                    \
+    {                                                                                             \
+        typedef float vector_t __attribute__((vector_size((width) * sizeof(float)), aligned(4))); \
+        for (size_t lane = 0; lane < TRND_LANES; lane += (width) * (parts)) {                     \
+            vector_t sums[TRND_HIDDEN_UNITS][parts] = {0};                                        \
+            for (size_t i = 0; i < count; i++) {                                                  \
+                const vector_t *input = (const vector_t *)(inputs + i * stride + lane);           \
+                for (size_t unit = 0; unit < TRND_HIDDEN_UNITS; unit++) {                         \
+                    for (size_t part = 0; part < (parts); part++) {                               \
+                        sums[unit][part] += weights[unit * (count + 1) + i] * input[part];        \
+                    }                                                                             \
+                }                                                                                 \
+            }                                                                                     \
+            for (size_t unit = 0; unit < TRND_HIDDEN_UNITS; unit++) {                             \
+                vector_t *output = (vector_t *)(hidden + unit * TRND_LANES + lane);               \
+                for (size_t part = 0; part < (parts); part++) {                                   \
+                    output[part] = sums[unit][part] + weights[unit * (count + 1) + count];        \
+                }                                                                                 \
+            }                                                                                     \
+        }                                                                                         \
+    }
 
-/* The outputs of a layer's units for TRND_LANES examples, whose inputs are `stride` apart. */
-TRND_INLINE void fire(const float *restrict weights, size_t units, size_t count,
-                      const float *restrict inputs, size_t stride, float *restrict outputs)
+DEFINE_WEIGH(, weigh_portable, 4, 4)
+DEFINE_WEIGH(TRND_AVX2, weigh_avx2, 8, 4)
+DEFINE_WEIGH(TRND_AVX512, weigh_avx512, 16, 2)
+
+TRND_INLINE void fire_output(const float *restrict weights, const float *restrict hidden,
+                             float *restrict outputs)
 {
-    vector_t sums[TRND_HIDDEN_UNITS][PARTS] = {0};
-    for (size_t i = 0; i < count; i++) {
-        const vector_t *input = (const vector_t *)(inputs + i * stride);
-        for (size_t unit = 0; unit < units; unit++) {
-            for (size_t part = 0; part < PARTS; part++) {
-                sums[unit][part] += weights[unit * (count + 1) + i] * input[part];
-            }
+    for (size_t lane = 0; lane < TRND_LANES; lane++) {
+        float sum = 0;
+        for (size_t unit = 0; unit < TRND_HIDDEN_UNITS; unit++) {
+            sum += weights[unit] * hidden[unit * TRND_LANES + lane];
         }
+        outputs[lane] = sum + weights[TRND_HIDDEN_UNITS];
     }
-    for (size_t unit = 0; unit < units; unit++) {
-        for (size_t part = 0; part < PARTS; part++) {
-            ((vector_t *)outputs)[unit * PARTS + part] =
-                sums[unit][part] + weights[unit * (count + 1) + count];
-        }
-    }
-    squash(outputs, units * TRND_LANES);
+    squash(outputs, TRND_LANES);
 }
 
 /* The slopes of one unit's weights, given the slope `by_sum` of its weighted sum. */
@@ -104,16 +122,17 @@ TRND_INLINE void spread_slope(const float *restrict by_sum, size_t count,
 }
 
 /* `slopes` may be NULL. */
-TRND_INLINE void run(const trnd_perceptron_t *perceptron, const trnd_matrix_t *inputs,
-                     float *outputs, float *slopes)
+TRND_INLINE void run(weigh_fn *weigh, const trnd_perceptron_t *perceptron,
+                     const trnd_matrix_t *inputs, float *outputs, float *slopes)
 {
     const size_t count = perceptron->inputs;
     const size_t stride = inputs->columns;
     const size_t last = TRND_HIDDEN_UNITS * (count + 1);
     for (size_t first = 0; first < stride; first += TRND_LANES) {
         float hidden[TRND_HIDDEN_UNITS * TRND_LANES];
-        fire(perceptron->weights, TRND_HIDDEN_UNITS, count, inputs->values + first, stride, hidden);
-        fire(perceptron->weights + last, 1, TRND_HIDDEN_UNITS, hidden, TRND_LANES, outputs + first);
+        weigh(perceptron->weights, count, inputs->values + first, stride, hidden);
+        squash(hidden, G_N_ELEMENTS(hidden));
+        fire_output(perceptron->weights + last, hidden, outputs + first);
         if (slopes == NULL) {
             continue;
         }
@@ -142,19 +161,19 @@ typedef void run_fn(const trnd_perceptron_t *, const trnd_matrix_t *, float *, f
 static void run_portable(const trnd_perceptron_t *perceptron, const trnd_matrix_t *inputs,
                          float *outputs, float *slopes)
 {
-    run(perceptron, inputs, outputs, slopes);
+    run(weigh_portable, perceptron, inputs, outputs, slopes);
 }
 
 TRND_AVX2 static void run_avx2(const trnd_perceptron_t *perceptron, const trnd_matrix_t *inputs,
                                float *outputs, float *slopes)
 {
-    run(perceptron, inputs, outputs, slopes);
+    run(weigh_avx2, perceptron, inputs, outputs, slopes);
 }
 
 TRND_AVX512 static void run_avx512(const trnd_perceptron_t *perceptron, const trnd_matrix_t *inputs,
                                    float *outputs, float *slopes)
 {
-    run(perceptron, inputs, outputs, slopes);
+    run(weigh_avx512, perceptron, inputs, outputs, slopes);
 }
 
 static run_fn *const runners[TRND_CPU_LEVELS] = {run_portable, run_avx2, run_avx512};

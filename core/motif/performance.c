@@ -89,20 +89,42 @@ static sample_t sort_verdicts(const trnd_verdict_t *verdicts, size_t count, size
     return sample;
 }
 
-static void resample(const sample_t *sample, gsl_rng *random, uint32_t *draws,
-                     trnd_estimate_t performance[TRND_METRICS])
+typedef struct {
+    sample_t sample;
+    double (*metrics)[TRND_METRICS]; /* as they are, then for each resample */
+} bootstrap_t;
+
+static int resample(void *shared, size_t round, size_t worker, trnd_context_t *context)
 {
-    double metrics[1 + RESAMPLES][TRND_METRICS];
-    for (size_t round = 0; round <= RESAMPLES; round++) {
-        for (size_t target = 0; target <= sample->target_count; target++) {
-            draws[target] = round == 0 || target == 0;
+    (void)worker;
+    const bootstrap_t *bootstrap = shared;
+    const uint32_t targets = bootstrap->sample.target_count;
+    trnd_arena_t arena = {0};
+    uint32_t *draws = TRND_NEW(&arena, uint32_t, 1 + targets);
+    gsl_rng *random = trnd_random_new(&arena, context->seed, round);
+    const int ret = trnd_arena_check(&arena, &context->error);
+    if (ret == TRND_OK) {
+        draws[0] = 1;
+        for (size_t i = 0; i < targets; i++) {
+            draws[1 + (round == 0 ? i : gsl_rng_uniform_int(random, targets))]++;
         }
-        for (size_t i = 0; round > 0 && i < sample->target_count; i++) {
-            draws[1 + gsl_rng_uniform_int(random, sample->target_count)]++;
-        }
-        measure(sample, draws, metrics[round]);
+        measure(&bootstrap->sample, draws, bootstrap->metrics[round]);
     }
-    for (size_t metric = 0; metric < TRND_METRICS; metric++) {
+    trnd_arena_free(&arena);
+    return ret;
+}
+
+int trnd_performance_measure(const trnd_verdict_t *verdicts, size_t count, size_t target_count,
+                             trnd_estimate_t performance[TRND_METRICS], trnd_context_t *context)
+{
+    trnd_arena_t arena = {0};
+    double metrics[1 + RESAMPLES][TRND_METRICS];
+    bootstrap_t bootstrap = {sort_verdicts(verdicts, count, target_count, &arena), metrics};
+    int ret = trnd_arena_check(&arena, &context->error);
+    if (ret == TRND_OK) {
+        ret = trnd_parallel_for(1 + RESAMPLES, resample, &bootstrap, context);
+    }
+    for (size_t metric = 0; ret == TRND_OK && metric < TRND_METRICS; metric++) {
         double *values = &metrics[1][metric];
         gsl_sort(values, TRND_METRICS, RESAMPLES);
         performance[metric] = (trnd_estimate_t){
@@ -110,19 +132,6 @@ static void resample(const sample_t *sample, gsl_rng *random, uint32_t *draws,
             .low = gsl_stats_quantile_from_sorted_data(values, TRND_METRICS, RESAMPLES, 0.025),
             .high = gsl_stats_quantile_from_sorted_data(values, TRND_METRICS, RESAMPLES, 0.975),
         };
-    }
-}
-
-int trnd_performance_measure(const trnd_verdict_t *verdicts, size_t count, size_t target_count,
-                             trnd_estimate_t performance[TRND_METRICS], trnd_context_t *context)
-{
-    trnd_arena_t arena = {0};
-    const sample_t sample = sort_verdicts(verdicts, count, target_count, &arena);
-    uint32_t *draws = TRND_NEW(&arena, uint32_t, sample.target_count + 1);
-    gsl_rng *random = trnd_random_new(&arena, context->seed, 0);
-    int ret = trnd_arena_check(&arena, &context->error);
-    if (ret == TRND_OK) {
-        resample(&sample, random, draws, performance);
     }
     trnd_arena_free(&arena);
     return ret;

@@ -3,7 +3,6 @@
  * then bounded, so that a few very strong links do not set the perceptron's scale. */
 #include "core/motif/regulon.h"
 
-#include <gsl/gsl_statistics_float.h>
 #include <math.h>
 
 #include "core/measure/rank.h"
@@ -18,6 +17,20 @@ static bool is_signed(size_t smoother)
     return smoother > 0;
 }
 
+/* GSL's works in long doubles, at a twentieth of the speed. */
+static float variance(const float *values, size_t count)
+{
+    double sum = 0;
+    double squares = 0;
+#pragma omp simd reduction(+ : sum, squares)
+    for (size_t i = 0; i < count; i++) {
+        const double offset = (double)values[i] - values[0];
+        sum += offset;
+        squares += offset * offset;
+    }
+    return (float)((squares - sum * sum / (double)count) / (double)(count - 1));
+}
+
 static int rank_spreads(const trnd_matrix_t *means, float *spreads, trnd_error_t *error)
 {
     trnd_arena_t arena = {0};
@@ -27,8 +40,7 @@ static int rank_spreads(const trnd_matrix_t *means, float *spreads, trnd_error_t
     int ret = trnd_arena_check(&arena, error);
     if (ret == TRND_OK) {
         for (size_t row = 0; row < means->rows; row++) {
-            variances[row] =
-                (float)gsl_stats_float_variance(trnd_matrix_row(means, row), 1, means->columns);
+            variances[row] = variance(trnd_matrix_row(means, row), means->columns);
         }
         trnd_rank_order(variances, means->rows, 0, scratch, order);
         trnd_rank_means(variances, order, means->rows, spreads);

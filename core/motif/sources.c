@@ -1,27 +1,31 @@
 #include "core/motif/sources.h"
 
-#include <cblas.h>
-
-#include "core/base/order.h"
 #include "core/measure/kendall.h"
-#include "core/measure/rank.h"
 
 enum {
-    ROWS_PER_TASK = 16,
-    PAIRS_PER_TASK = 1024,
+    PAIRS_PER_TASK = 1024
 };
+
+/* Where each gene is an operon, they are in the same order. Check the arena before use. */
+static trnd_matrix_t operon_means(const trnd_study_t *study, trnd_arena_t *arena)
+{
+    if (study->operon_count == study->gene_count) {
+        return study->expression;
+    }
+    trnd_matrix_t means = trnd_matrix_new(arena, study->operon_count, study->sample_count);
+    if (!arena->failed) {
+        trnd_study_operon_means(study, &means);
+    }
+    return means;
+}
 
 int trnd_sources_init(trnd_sources_t *sources, const trnd_study_t *study, const trnd_cast_t *cast,
                       unsigned wanted, trnd_arena_t *arena, trnd_context_t *context)
 {
-    *sources = (trnd_sources_t){.cast = cast, .wanted = wanted};
+    trnd_context_stage(context, "profiles");
+    *sources = (trnd_sources_t){cast, wanted, .means = operon_means(study, arena)};
     const trnd_matrix_t *means = &sources->means;
-    sources->means = trnd_matrix_new(arena, study->operon_count, study->sample_count);
     int ret = trnd_arena_check(arena, &context->error);
-    if (ret == TRND_OK) {
-        trnd_context_stage(context, "profiles");
-        trnd_study_operon_means(study, &sources->means);
-    }
     if (ret == TRND_OK && trnd_sources_have(sources, TRND_INFORMATION)) {
         ret = trnd_apmi_prepare(means, 0, arena, &sources->information, context);
     }
@@ -35,7 +39,7 @@ int trnd_sources_init(trnd_sources_t *sources, const trnd_study_t *study, const 
 size_t trnd_sources_memory(const trnd_study_t *study, unsigned wanted)
 {
     const size_t operons = study->operon_count;
-    const size_t matrices = trnd_sources_need_genes(wanted) ? 3 : 1;
+    const size_t matrices = trnd_sources_need_genes(wanted) ? 2 : 1;
     size_t bytes = matrices * operons * study->sample_count * sizeof(float);
     if (wanted >> TRND_KENDALL & 1) {
         bytes += trnd_kendall_memory(operons, study->sample_count);
@@ -48,55 +52,16 @@ size_t trnd_sources_memory(const trnd_study_t *study, unsigned wanted)
 }
 
 typedef struct {
-    trnd_source_t measure;
     const trnd_apmi_rows_t *information;
     const trnd_pair_t *pairs;
-    trnd_selection_t selection;
     float *values;
-} measuring_t;
-
-/* Makes the product of two selected rows their correlation. */
-static int standardise(void *shared, size_t first, size_t end, size_t worker,
-                       trnd_context_t *context)
-{
-    (void)worker;
-    const measuring_t *work = shared;
-    trnd_matrix_t rows = trnd_matrix_rows(&work->selection.rows, first, end - first);
-    trnd_arena_t arena = {0};
-    const trnd_matrix_t values = trnd_matrix_copy(&arena, &rows);
-    uint64_t *scratch = TRND_NEW(&arena, uint64_t, 2 * rows.columns);
-    uint32_t *order = TRND_NEW(&arena, uint32_t, rows.columns);
-    int ret = trnd_arena_check(&arena, &context->error);
-    for (size_t i = 0; ret == TRND_OK && work->measure == TRND_SPEARMAN && i < rows.rows; i++) {
-        trnd_order_rising(trnd_matrix_row(&values, i), rows.columns, scratch, order);
-        trnd_rank_means(trnd_matrix_row(&values, i), order, rows.columns,
-                        trnd_matrix_row(&rows, i));
-    }
-    trnd_matrix_centre_rows(&rows);
-    trnd_matrix_unit_rows(&rows);
-    trnd_arena_free(&arena);
-    return ret;
-}
-
-static int correlate(void *shared, size_t first, size_t end, size_t worker, trnd_context_t *context)
-{
-    (void)worker;
-    (void)context;
-    const measuring_t *work = shared;
-    const trnd_matrix_t *rows = &work->selection.rows;
-    for (size_t i = first; i < end; i++) {
-        const trnd_pair_t pair = work->selection.pairs[i];
-        work->values[i] = cblas_sdot((int)rows->columns, trnd_matrix_row(rows, pair.first), 1,
-                                     trnd_matrix_row(rows, pair.second), 1);
-    }
-    return TRND_OK;
-}
+} informing_t;
 
 static int inform(void *shared, size_t first, size_t end, size_t worker, trnd_context_t *context)
 {
     (void)worker;
     (void)context;
-    const measuring_t *work = shared;
+    const informing_t *work = shared;
     for (size_t i = first; i < end; i++) {
         const trnd_pair_t pair = work->pairs[i];
         work->values[i] =
@@ -105,27 +70,31 @@ static int inform(void *shared, size_t first, size_t end, size_t worker, trnd_co
     return TRND_OK;
 }
 
-int trnd_sources_measure(const trnd_sources_t *sources, trnd_source_t measure,
-                         const trnd_pair_t *pairs, size_t count, float *values,
+int trnd_sources_measure(const trnd_sources_t *sources, const trnd_pair_t *pairs, size_t count,
+                         trnd_arena_t *arena, float *measures[TRND_MEASURES],
                          trnd_context_t *context)
 {
-    measuring_t work = {measure, &sources->information, pairs, .values = values};
-    if (measure == TRND_INFORMATION) {
-        return trnd_parallel_ranges(count, PAIRS_PER_TASK, inform, &work, context);
+    for (trnd_source_t measure = 0; measure < TRND_MEASURES; measure++) {
+        measures[measure] =
+            trnd_sources_have(sources, measure) ? TRND_NEW(arena, float, count + TRND_BLOCK) : NULL;
     }
-    trnd_arena_t arena = {0};
-    work.selection = trnd_pairs_select(&sources->means, pairs, count, &arena);
-    const trnd_matrix_t *rows = &work.selection.rows;
-    int ret = trnd_arena_check(&arena, &context->error);
-    if (ret == TRND_OK && measure == TRND_KENDALL) {
-        ret = trnd_kendall(rows, work.selection.pairs, count, values, context);
-    } else if (ret == TRND_OK) {
-        ret = trnd_parallel_ranges(rows->rows, ROWS_PER_TASK, standardise, &work, context);
-        if (ret == TRND_OK) {
-            ret = trnd_parallel_ranges(count, PAIRS_PER_TASK, correlate, &work, context);
-        }
+    trnd_arena_t work = {.failed = arena->failed};
+    const trnd_selection_t selection = trnd_pairs_select(&sources->means, pairs, count, &work);
+    int ret = trnd_arena_check(&work, &context->error);
+    if (ret == TRND_OK && measures[TRND_PEARSON] != NULL) {
+        ret = trnd_pairs_correlate(&selection, false, measures[TRND_PEARSON], context);
     }
-    trnd_arena_free(&arena);
+    if (ret == TRND_OK && measures[TRND_SPEARMAN] != NULL) {
+        ret = trnd_pairs_correlate(&selection, true, measures[TRND_SPEARMAN], context);
+    }
+    if (ret == TRND_OK && measures[TRND_KENDALL] != NULL) {
+        ret = trnd_kendall(&selection, measures[TRND_KENDALL], context);
+    }
+    if (ret == TRND_OK && measures[TRND_INFORMATION] != NULL) {
+        informing_t informing = {&sources->information, pairs, measures[TRND_INFORMATION]};
+        ret = trnd_parallel_ranges(count, PAIRS_PER_TASK, inform, &informing, context);
+    }
+    trnd_arena_free(&work);
     return ret;
 }
 
@@ -185,29 +154,25 @@ static edges_t find_edges(const trnd_cast_t *cast, size_t nodes, const trnd_ques
     return edges;
 }
 
-static int gather_measures(const trnd_sources_t *sources, size_t nodes,
-                           const trnd_question_t *questions, size_t count, trnd_block_t *blocks,
-                           trnd_context_t *context)
+typedef struct {
+    const trnd_sources_t *sources;
+    size_t targets; /* in a motif */
+    const trnd_question_t *questions;
+    edges_t edges;
+    float *measures[TRND_MEASURES]; /* by place in the edges */
+    trnd_block_t *blocks;
+} gathering_t;
+
+static void gather_measures(const gathering_t *work, size_t question, trnd_block_t *block,
+                            size_t lane)
 {
-    const size_t each = trnd_pairs_among(nodes);
-    trnd_arena_t arena = {0};
-    const edges_t edges = find_edges(sources->cast, nodes, questions, count, &arena);
-    float *values = TRND_NEW(&arena, float, edges.count);
-    int ret = trnd_arena_check(&arena, &context->error);
-    for (trnd_source_t measure = 0; ret == TRND_OK && measure < TRND_MEASURES; measure++) {
-        if (!trnd_sources_have(sources, measure)) {
-            continue;
-        }
-        ret = trnd_sources_measure(sources, measure, edges.pairs, edges.count, values, context);
-        for (size_t i = 0; i < count; i++) {
-            for (size_t edge = 0; edge < each; edge++) {
-                blocks[i / TRND_BLOCK].values[measure][edge][i % TRND_BLOCK] =
-                    values[edges.of_edge[i * each + edge]];
-            }
+    const size_t each = trnd_pairs_among(2 + work->targets);
+    for (size_t measure = 0; measure < TRND_MEASURES; measure++) {
+        for (size_t edge = 0; work->measures[measure] != NULL && edge < each; edge++) {
+            block->values[measure][edge][lane] =
+                work->measures[measure][work->edges.of_edge[question * each + edge]];
         }
     }
-    trnd_arena_free(&arena);
-    return ret;
 }
 
 static void gather_evidence(const trnd_sources_t *sources, size_t targets,
@@ -229,21 +194,40 @@ static void gather_evidence(const trnd_sources_t *sources, size_t targets,
     }
 }
 
+static int gather_block(void *shared, size_t first, size_t end, size_t worker,
+                        trnd_context_t *context)
+{
+    (void)worker;
+    (void)context;
+    const gathering_t *work = shared;
+    trnd_block_t *block = &work->blocks[first / TRND_BLOCK];
+    for (size_t i = first; i < end; i++) {
+        gather_measures(work, i, block, i - first);
+        if (trnd_sources_have(work->sources, TRND_EVIDENCE)) {
+            gather_evidence(work->sources, work->targets, &work->questions[i], block, i - first);
+        }
+    }
+    return TRND_OK;
+}
+
 int trnd_sources_gather(const trnd_sources_t *sources, trnd_motif_kind_t kind,
                         const trnd_question_t *questions, size_t count, trnd_arena_t *arena,
                         trnd_block_t **blocks, trnd_context_t *context)
 {
-    const size_t targets = trnd_motif_target_count(kind);
     *blocks = TRND_NEW(arena, trnd_block_t, (count + TRND_BLOCK - 1) / TRND_BLOCK);
-    int ret = trnd_arena_check(arena, &context->error);
-    if (ret == TRND_OK && trnd_sources_need_genes(sources->wanted)) {
-        ret = gather_measures(sources, 2 + targets, questions, count, *blocks, context);
+    gathering_t work = {sources, trnd_motif_target_count(kind), questions, .blocks = *blocks};
+    trnd_arena_t scratch = {.failed = arena->failed};
+    if (trnd_sources_need_genes(sources->wanted)) {
+        work.edges = find_edges(sources->cast, 2 + work.targets, questions, count, &scratch);
     }
-    if (ret == TRND_OK && trnd_sources_have(sources, TRND_EVIDENCE)) {
-        for (size_t i = 0; i < count; i++) {
-            gather_evidence(sources, targets, &questions[i], *blocks + i / TRND_BLOCK,
-                            i % TRND_BLOCK);
-        }
+    int ret = trnd_arena_check(&scratch, &context->error);
+    if (ret == TRND_OK && work.edges.count > 0) {
+        ret = trnd_sources_measure(sources, work.edges.pairs, work.edges.count, &scratch,
+                                   work.measures, context);
     }
+    if (ret == TRND_OK) {
+        ret = trnd_parallel_ranges(count, TRND_BLOCK, gather_block, &work, context);
+    }
+    trnd_arena_free(&scratch);
     return ret;
 }

@@ -35,10 +35,11 @@ static inline bool trnd_sources_have(const trnd_sources_t *sources, size_t sourc
     return sources->wanted >> source & 1;
 }
 
-/* Fills a value for each pair of operons. */
-TRND_MUST_USE int trnd_sources_measure(const trnd_sources_t *sources, trnd_source_t measure,
-                                       const trnd_pair_t *pairs, size_t count, float *values,
-                                       trnd_context_t *context);
+/* Makes `measures`: for each that is wanted, a value for each pair of operons; NULL for the rest.
+ * A whole block may be read from any pair on. */
+TRND_MUST_USE int trnd_sources_measure(const trnd_sources_t *sources, const trnd_pair_t *pairs,
+                                       size_t count, trnd_arena_t *arena,
+                                       float *measures[TRND_MEASURES], trnd_context_t *context);
 
 /* Whether regulator `a` comes before `b` among a motif's nodes: see trnd_edge. */
 bool trnd_cast_precedes(const trnd_cast_t *cast, uint32_t a, uint32_t b);

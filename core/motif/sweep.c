@@ -46,18 +46,7 @@ int trnd_sweeps_measure(trnd_sweeps_t *sweeps, trnd_arena_t *arena, trnd_context
     int ret = trnd_arena_check(&work, &context->error);
     if (ret == TRND_OK) {
         list_pairs(sweeps, pairs);
-    }
-    for (trnd_source_t measure = 0; ret == TRND_OK && measure < TRND_MEASURES; measure++) {
-        if (!trnd_sources_have(sweeps->sources, measure)) {
-            continue;
-        }
-        /* With room for a last block to be read whole. */
-        sweeps->measures[measure] = TRND_NEW(arena, float, count + TRND_BLOCK);
-        ret = trnd_arena_check(arena, &context->error);
-        if (ret == TRND_OK) {
-            ret = trnd_sources_measure(sweeps->sources, measure, pairs, count,
-                                       sweeps->measures[measure], context);
-        }
+        ret = trnd_sources_measure(sweeps->sources, pairs, count, arena, sweeps->measures, context);
     }
     trnd_arena_free(&work);
     return ret;

@@ -73,7 +73,8 @@ START_TEST(both_ways_match_the_definition_at_every_level)
         for (size_t count = PAIRS; count <= ROUNDS * PAIRS; count += PAIRS) {
             trnd_context_t context = {.threads = 2};
             float tau[ROUNDS * PAIRS];
-            assert_ok(trnd_kendall(&rows, pairs, count, tau, &context), &context.error);
+            const trnd_selection_t selection = trnd_pairs_select(&rows, pairs, count, &arena);
+            assert_ok(trnd_kendall(&selection, tau, &context), &context.error);
             for (size_t i = 0; i < count; i++) {
                 ck_assert_float_eq(tau[i], (float)expected[i % PAIRS]);
             }
@@ -96,7 +97,8 @@ START_TEST(counting_is_exact_for_the_most_samples)
     }
     trnd_context_t context = {.threads = 1};
     float tau;
-    assert_ok(trnd_kendall(&rows, &(trnd_pair_t){0, 1}, 1, &tau, &context), &context.error);
+    const trnd_selection_t selection = trnd_pairs_select(&rows, &(trnd_pair_t){0, 1}, 1, &arena);
+    assert_ok(trnd_kendall(&selection, &tau, &context), &context.error);
     const double discordant = (double)(turn * (samples - turn));
     ck_assert_double_eq_tol(tau, 1 - 2 * discordant / (double)trnd_pairs_among(samples), 1e-7);
     trnd_arena_free(&arena);
