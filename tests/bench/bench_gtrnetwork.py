@@ -14,6 +14,7 @@ import numpy as np
 import pandas as pd
 from harness import Bench, Cost, command_cost, function_seconds
 from peers import nca
+from shapes import TEN_TIMES, all_shapes
 from sklearn.cross_decomposition import PLSRegression
 
 VARIANTS = ["-".join(letters) for letters in itertools.product("EPSN", "AC", "CN")]
@@ -97,47 +98,16 @@ def beside_numpy(bench: Bench, files: dict[str, Path]) -> None:
         bench.compare(work, cost.stage("activities"), name, theirs, floor=2)
 
 
-def sparse_counts(bench: Bench, files: dict[str, Path]) -> dict[str, Path]:
-    expression = table(files["expression"], index_col=0)
-    means = 2 ** expression.sub(expression.mean(axis=1), axis=0) / 3
-    counts = pd.DataFrame(np.random.default_rng(1).poisson(means), means.index, means.columns)
-    counts.to_csv(bench.folder / "sparse-counts.tsv", sep="\t")
-    return {**files, "expression": bench.folder / "sparse-counts.tsv"}
-
-
-def dense_network(bench: Bench, files: dict[str, Path]) -> dict[str, Path]:
-    genes = table(files["expression"], usecols=[0]).iloc[:, 0].values
-    pairs = np.random.default_rng(1).choice(1500 * len(genes), 500_000, replace=False)
-    links = pd.DataFrame({"regulator": pairs // len(genes), "target": genes[pairs % len(genes)]})
-    links["regulator"] = "tf" + links.regulator.astype(str)
-    links.to_csv(bench.folder / "dense-network.tsv", sep="\t", index=False)
-    return {"expression": files["expression"], "network": bench.folder / "dense-network.tsv"}
-
-
-def other_shapes(bench: Bench, files: dict[str, Path], costs: dict[str, Cost]) -> None:
-    def beside_usual(work: str, shape: dict[str, Path], method: str, most: float) -> None:
-        cost, usual = reconstruct(bench, shape, method), costs[method]
-        work = f"{method}, {work}"
-        bench.compare(
-            work, cost.cpu_seconds, "usual size", usual.cpu_seconds, None, most, cost.megabytes
-        )
-
-    for work, shape in [
-        ("ten times the genes", bench.organism(genes=42790)),
-        ("ten times the samples", bench.organism(samples=4660)),
-    ]:
-        for method in ("E-A-C", "P-A-C", "S-A-C"):
-            beside_usual(work, shape, method, 15)
-        bench.on_two_threads(f"E-A-C, {work}", "reconstruct", method="E-A-C", **shape)
-    beside_usual("100 genes by 23 samples", bench.organism(100, 23, 16), "E-A-C", 1)
-    beside_usual("sparse counts", sparse_counts(bench, files), "E-A-C", 2)
-    beside_usual("1,500 regulators", bench.organism(4500, 466, 1500), "E-A-C", 15)
-    dense, usual = reconstruct(bench, dense_network(bench, files)), costs["E-A-C"]
-    scaled = usual.cpu_seconds * 500_000 / usual.summary["matched"]["links"]
-    baseline = "usual size, scaled by the links"
-    bench.compare(
-        "E-A-C, 500,000 links", dense.cpu_seconds, baseline, scaled, megabytes=dense.megabytes
-    )
+def other_shapes(bench: Bench, costs: dict[str, Cost]) -> None:
+    """bench_interfaces.py has E-A-C on every shape."""
+    shapes = all_shapes(bench)
+    for shape in TEN_TIMES:
+        for method in ("P-A-C", "S-A-C"):
+            cost = reconstruct(bench, shapes[shape], method)
+            bench.growth(f"{method}, {shape}", cost, costs[method])
+    for shape, most in ("sparse counts", 2), ("1,500 regulators", 15):
+        cost, usual = reconstruct(bench, shapes[shape]), costs["E-A-C"]
+        bench.compare(f"E-A-C, {shape}", cost.seconds, "usual size", usual.seconds, most=most)
 
 
 def measure(bench: Bench) -> None:
@@ -152,4 +122,4 @@ def measure(bench: Bench) -> None:
     work = f"the slowest variant, {slowest}"
     bench.compare(work, costs[slowest].cpu_seconds, "E-A-C", usual.cpu_seconds, most=2)
     beside_numpy(bench, files)
-    other_shapes(bench, files, costs)
+    other_shapes(bench, costs)

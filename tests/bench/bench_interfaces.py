@@ -1,58 +1,107 @@
-"""Every job kind and every export, through the command line and through REST."""
+"""Every job kind, reader and export, through the command line and through REST, on every shape."""
+import math
 import shutil
 import time
 from pathlib import Path
-from typing import Any
+from typing import Any, Callable
 
 import pandas as pd
 
-from harness import Bench, function_seconds
+from harness import LONG_ENOUGH, REPEATS, TRND, Bench, Cost, command_cost, function_seconds
+from shapes import SMALL, TEN_TIMES, USUAL, Files, all_shapes, sequence_of
 
-from daemon import Client, Daemon  # harness has put it on the path
+from daemon import COLLECTIONS, Client, Daemon  # harness has put it on the path
 
 FORMATS = "tsv csv json sif graphml gephi decoupler pyscenic beeline".split()
+MOST_THROUGH_REST = {SMALL: 3, USUAL: 1}
+INTERFACE_STAGES = ("reading", "matching", "writing", "total")
+
+Job = tuple[str, dict[str, Any]]  # a kind and its parameters
 
 
-def jobs_on(bench: Bench, files: dict[str, Any]) -> dict[str, dict[str, Any]]:
-    """Each kind's parameters for an organism, with the defaults where it has them."""
-    folder = files["network"].parent
-    network = pd.read_csv(files["network"], sep="\t")
+def jobs_on(bench: Bench, files: Files) -> dict[str, Job]:
+    """Each kind, with the defaults where it has them."""
+    network = pd.read_csv(files["network"], sep="\t", keep_default_na=False)
     bench.run("motif-train", **files, motif="bi_fan")
-    model = Path(shutil.copy(bench.folder / "out/model.tsv", folder))
+    model = Path(shutil.copy(bench.folder / "out/model.tsv", bench.folder))
     wiring = {"network": files["network"], "operons": files["operons"]}
-    genome = {"genome": folder / "genome.fna", "genes": folder / "genes.tsv"}
-    return {
+    kinds = {
         "reconstruct": files,
         "activity": {**files, "test": ["s1", "s2", "s3"], "control": ["s4", "s5", "s6"]},
         "evaluate": files,
-        "sites": {**wiring, **genome, "regulator": network.regulator.mode()[0]},
+        "sites": {**wiring, **sequence_of(files), "regulator": network.regulator.mode()[0]},
         "motifs": wiring,
         "motif-train": {**files, "motif": "bi_fan"},
         "motif-scan": {**files, "model": model, "targets": list(network.target.unique()[:16])},
     }
+    jobs = {kind: (kind, params) for kind, params in kinds.items()}
+    return {"E-A-C": ("reconstruct", {**files, "method": "E-A-C"}), **jobs}
 
 
-def rest_seconds(api: Client, kind: str, params: dict[str, Any]) -> float:
-    """From submission to the first page of the main table: the best of a few."""
-    stored = api.stored(**params, threads=1)
-    times: list[float] = []
-    while len(times) < 5 and sum(times) < 2:
-        start = time.perf_counter()
-        job = api.run(kind, **stored)
-        api.get(f"/jobs/{job['id']}/tables/{job['tables'][0]['name']}")
-        times.append(time.perf_counter() - start)
+def least(seconds: Callable[[], float]) -> float:
+    """The best of a few measurements."""
+    start, times = time.perf_counter(), [seconds()]
+    while len(times) < REPEATS and time.perf_counter() - start < LONG_ENOUGH:
+        times.append(seconds())
     return min(times)
 
 
-def measure_kinds(bench: Bench, api: Client, shape: str, files: dict[str, Any]) -> None:
-    for kind, params in jobs_on(bench, files).items():
-        cost = bench.run(kind, **params)
-        through_rest = rest_seconds(api, kind, params)
-        bench.compare(
-            f"{kind}, {shape}", cost.seconds, "through REST", through_rest, megabytes=cost.megabytes
-        )
-        if cost.seconds > 1:
-            bench.on_two_threads(f"{kind}, {shape}", kind, **params)
+def method_seconds(summary: dict[str, Any]) -> float:
+    return float(sum(t for stage, t in summary["seconds"].items() if stage not in INTERFACE_STAGES))
+
+
+def rest_seconds(api: Client, kind: str, stored: dict[str, Any], alone: Cost) -> float:
+    """From submission to the first page of the main table. The method itself is the same code as
+    in `trnd run`, and its noise would drown the rest, so its time is taken from that run."""
+
+    def around_method() -> float:
+        start = time.perf_counter()
+        job = api.run(kind, **stored, threads=1)
+        api.get(f"/jobs/{job['id']}/tables/{job['tables'][0]['name']}")
+        return time.perf_counter() - start - method_seconds(job["summary"])
+
+    return least(around_method) + method_seconds(alone.summary)
+
+
+def measure_readers(bench: Bench, api: Client, shape: str, files: Files) -> None:
+    for kind, path in files.items():
+
+        def upload() -> float:
+            start = time.perf_counter()
+            api.upload(COLLECTIONS.get(kind, "annotations"), path)
+            return time.perf_counter() - start
+
+        cost = command_cost([TRND, "read", kind, path])
+        work, baseline = f"read {kind}, {shape}", "an upload, stored and synced"
+        bench.compare(work, cost.seconds, baseline, least(upload), megabytes=cost.megabytes)
+
+
+def measure_job(bench: Bench, api: Client, work: str, job: Job, most: float) -> Cost:
+    kind, params = job
+    cost = bench.run(kind, **params)
+    rest = rest_seconds(api, kind, api.stored(**params), cost)
+    bench.compare(f"{work}, REST", rest, "trnd run", cost.seconds, None, most, cost.megabytes)
+    if cost.seconds > 1:
+        bench.on_two_threads(work, kind, **params)
+    return cost
+
+
+def measure_shapes(bench: Bench, api: Client) -> None:
+    usual: dict[str, Cost] = {}
+    read: set[Path] = set()
+    for shape, files in all_shapes(bench).items():
+        folder = files["operons"].parent
+        inputs = {**files, **sequence_of(files)}
+        inputs.update({kind: folder / f"{kind}.tsv" for kind in ("regulators", "samples")})
+        measure_readers(bench, api, shape, {k: v for k, v in inputs.items() if v not in read})
+        read.update(inputs.values())
+        for name, job in jobs_on(bench, files).items():
+            work = f"{name}, {shape}"
+            cost = measure_job(bench, api, work, job, MOST_THROUGH_REST.get(shape, math.inf))
+            if shape == USUAL:
+                usual[name] = cost
+            if shape in TEN_TIMES:
+                bench.growth(work, cost, usual[name])
 
 
 def measure_exports(bench: Bench, api: Client, files: dict[str, Any]) -> None:
@@ -73,6 +122,5 @@ def measure_exports(bench: Bench, api: Client, files: dict[str, Any]) -> None:
 
 def measure(bench: Bench) -> None:
     with Daemon(bench.folder, data=bench.folder / "interfaces") as daemon:
-        measure_kinds(bench, daemon.api, "100 x 23", bench.organism(100, 23, 16, density=4))
-        measure_kinds(bench, daemon.api, "4,279 x 466", bench.organism())
+        measure_shapes(bench, daemon.api)
         measure_exports(bench, daemon.api, bench.organism())

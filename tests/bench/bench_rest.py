@@ -1,12 +1,11 @@
-"""What the daemon adds: a job through REST beside `trnd run`, and large things beside small."""
+"""The daemon with much in it: large results and many jobs, beside small and few."""
 import time
 from pathlib import Path
 from typing import Any, Callable
 
-from harness import Bench, options
+from harness import Bench
 
-from daemon import API, Client, Daemon  # harness has put these two on the path
-from program import trnd
+from daemon import API, Client, Daemon  # harness has put it on the path
 
 STORED_JOBS = 10_000
 
@@ -27,26 +26,6 @@ def fetch(api: Client, path: str) -> Callable[[], None]:
         assert api.send("GET", API + path).status == 200
 
     return work
-
-
-def whole_job(bench: Bench, api: Client, name: str, files: dict[str, Path], most: float) -> None:
-    """From submission to the first page of links, beside the same job from the text files."""
-    params = {"method": "E-A-C", "threads": 1, **files}
-    stored = api.stored(**params)
-
-    def through_rest() -> None:
-        api.get(f"/jobs/{api.run('reconstruct', **stored)['id']}/tables/links")
-
-    words = options(out=bench.folder / "out", **params)
-    ours, theirs = seconds(through_rest, lambda: trnd("run", "reconstruct", *words), repeats=11)
-    bench.compare(f"REST job, E-A-C, {name}", ours, "trnd run", theirs, most=most)
-
-
-def upload(bench: Bench, api: Client, file: Path) -> None:
-    ours, theirs = seconds(
-        lambda: api.upload("datasets", file), lambda: trnd("read", "expression", file), repeats=3
-    )
-    bench.compare("REST upload, 4,279 x 466, stored and synced", ours, "trnd read", theirs)
 
 
 def large_result(bench: Bench, api: Client) -> None:
@@ -93,10 +72,6 @@ def many_jobs(bench: Bench, daemon: Daemon, network: Path) -> None:
 
 
 def measure(bench: Bench) -> None:
-    small, usual = bench.organism(100, 23, 5), bench.organism()
     with Daemon(bench.folder, data=bench.folder / "rest") as daemon:
-        whole_job(bench, daemon.api, "100 x 23", small, most=3)
-        whole_job(bench, daemon.api, "4,279 x 466", usual, most=1)
-        upload(bench, daemon.api, usual["expression"])
         large_result(bench, daemon.api)
-        many_jobs(bench, daemon, small["network"])
+        many_jobs(bench, daemon, bench.organism(100, 23, 5)["network"])

@@ -3,6 +3,7 @@
 A benchmark is a module bench_NAME.py with a function `measure(bench: Bench) -> None`.
 """
 import json
+import math
 import os
 import subprocess
 import sys
@@ -16,7 +17,7 @@ from typing import Any, Callable, Optional, Sequence
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 from program import DATA, TRND, options  # noqa: E402
 
-__all__ = ["Bench", "Cost", "DATA", "TRND", "command_cost", "function_seconds", "options"]
+__all__ = ["DATA", "TRND", "options"]
 
 REPEATS = 5
 LONG_ENOUGH = 2.0  # seconds after which one measurement is steady enough
@@ -101,11 +102,16 @@ class Bench:
 
         shared: list[float] = []
         apart: list[float] = []
-        while len(shared) < 3 or sum(shared) < LONG_ENOUGH:
+        while sum(shared) < LONG_ENOUGH:
             shared.append(seconds(runs=1, threads=2))
             apart.append(seconds(runs=2, threads=1))
         baseline = "each of two runs at once"
         self.compare(f"{work}, two threads", median(shared), baseline, median(apart), floor=0.8)
+
+    def growth(self, work: str, large: Cost, usual: Cost) -> None:
+        """Ten times the input may cost 15 times the time and the memory."""
+        self.compare(work, large.seconds, "usual size", usual.seconds, None, 15, large.megabytes)
+        self.compare(f"{work}, MB", large.megabytes, "usual size", usual.megabytes, most=15)
 
     def compare(
         self,
@@ -120,7 +126,7 @@ class Bench:
         """One row. With `floor`, theirs / ours must reach it; with `most`, ours / theirs must not
         pass it."""
         ratio = ours / theirs if most else theirs / ours
-        bound = f"<= {most:g}" if most else f">= {floor:g}" if floor else ""
+        bound = f">= {floor:g}" if floor else f"<= {most:g}" if most and most < math.inf else ""
         met = ratio <= most if most else ratio >= (floor or 0)
         self.missed += not met
         memory = f"{megabytes:.0f}" if megabytes else ""
