@@ -13,8 +13,7 @@ enum {
     CELLS_AT_ONCE = 4096,
 };
 
-struct export
-{
+struct export_state {
     table_reader_t reader;
     filter_t filter;
     printer_t printer;
@@ -60,81 +59,81 @@ static int take_options(const json_t *query, json_t **options, size_t *filter_co
     return ret;
 }
 
-static int add_filters(export_t *export, const json_t *query, bool is_alone, trnd_error_t *error)
+static int add_filters(export_t *self, const json_t *query, bool is_alone, trnd_error_t *error)
 {
     int ret = TRND_OK;
     for (void *at = json_object_iter((json_t *)query); ret == TRND_OK && at != NULL;
          at = json_object_iter_next((json_t *)query, at)) {
         const char *key = json_object_iter_key(at);
         if (params_find(query_params, key) == NULL) {
-            ret = filter_add(&export->filter, key, json_get_text(query, key), is_alone, error);
+            ret = filter_add(&self->filter, key, json_get_text(query, key), is_alone, error);
         }
     }
     return ret;
 }
 
-static int choose_order(export_t *export, const char *sort, trnd_error_t *error)
+static int choose_order(export_t *self, const char *sort, trnd_error_t *error)
 {
-    export->sort_column = export->filter.run_column;
+    self->sort_column = self->filter.run_column;
     if (sort[0] == '\0') {
         return TRND_OK;
     }
-    export->falling = sort[0] == '-';
-    return filter_find_column(&export->reader.shape, sort + export->falling, "sort",
-                              &export->sort_column, error);
+    self->falling = sort[0] == '-';
+    return filter_find_column(&self->reader.shape, sort + self->falling, "sort", &self->sort_column,
+                              error);
 }
 
-static void choose_page(export_t *export, const json_t *query)
+static void choose_page(export_t *self, const json_t *query)
 {
-    printer_t *printer = &export->printer;
-    printer->total = filter_count(&export->filter);
+    printer_t *printer = &self->printer;
+    printer->total = filter_count(&self->filter);
     printer->offset = json_get_count(query, "offset");
 
     const json_t *limit = json_object_get(query, "limit");
     const size_t unasked = g_str_equal(printer->format->extension, "json") ? JSON_PAGE : SIZE_MAX;
     const size_t left = printer->total - MIN(printer->offset, printer->total);
-    export->to_print = MIN(left, limit != NULL ? (size_t)json_integer_value(limit) : unasked);
-    if (export->filter.passing == NULL) {
-        export->place = export->filter.run.first + printer->offset;
+    self->to_print = MIN(left, limit != NULL ? (size_t)json_integer_value(limit) : unasked);
+    if (self->filter.passing == NULL) {
+        self->place = self->filter.run.first + printer->offset;
     } else {
-        export->to_skip = printer->offset;
+        self->to_skip = printer->offset;
     }
 }
 
-static int check_reader(const export_t *export, trnd_error_t *error)
+static int check_reader(const export_t *self, trnd_error_t *error)
 {
-    if (export->reader.error.code != TRND_OK) {
-        *error = export->reader.error;
+    if (self->reader.error.code != TRND_OK) {
+        *error = self->reader.error;
     }
-    return export->reader.error.code;
+    return self->reader.error.code;
 }
 
-static int begin(export_t *export, const json_t *query, trnd_error_t *error)
+static int begin(export_t *self, const json_t *query, trnd_error_t *error)
 {
-    table_reader_t *reader = &export->reader;
-    printer_t *printer = &export->printer;
+    table_reader_t *reader = &self->reader;
+    printer_t *printer = &self->printer;
     int ret = printer_init(printer, json_find_text(query, "format"), &reader->shape, error);
     if (ret == TRND_OK) {
-        ret = choose_order(export, json_get_text(query, "sort"), error);
+        ret = choose_order(self, json_get_text(query, "sort"), error);
     }
     if (ret != TRND_OK) {
         return ret;
     }
-    choose_page(export, query);
+    choose_page(self, query);
     if (printer->format->needs != FORMAT_NEEDS_NOTHING && printer->link.score != TRND_NONE &&
         reader->header.row_count > 0) {
         printer->least_score = table_reader_key(reader, printer->link.score, 0);
     }
     const size_t columns = reader->shape.column_count;
-    export->cells = table_reader_alloc(reader, CELLS_AT_ONCE + columns, sizeof *export->cells);
-    export->values = table_reader_alloc(reader, columns, sizeof *export->values);
+    self->cells = table_reader_alloc(reader, CELLS_AT_ONCE + columns, sizeof *self->cells);
+    self->values = table_reader_alloc(reader, columns, sizeof *self->values);
     printer_head(printer);
-    return check_reader(export, error);
+    return check_reader(self, error);
 }
 
-int export_open(export_t **export, table_bytes_t bytes, const json_t *query, trnd_error_t *error)
+int export_open(export_t **self, table_bytes_t bytes, const json_t *query, trnd_error_t *error)
 {
-    export_t *opened = *export = g_new0(export_t, 1);
+    export_t *opened = *self = g_new0(export_t, 1);
     table_reader_open(&opened->reader, bytes);
     filter_init(&opened->filter, &opened->reader);
 
@@ -155,110 +154,110 @@ int export_open(export_t **export, table_bytes_t bytes, const json_t *query, trn
     return ret;
 }
 
-const char *export_media_type(const export_t *export)
+const char *export_media_type(const export_t *self)
 {
-    return export->printer.format->media_type;
+    return self->printer.format->media_type;
 }
 
-const char *export_extension(const export_t *export)
+const char *export_extension(const export_t *self)
 {
-    return export->printer.format->extension;
+    return self->printer.format->extension;
 }
 
 /* Keeps the row for printing if it passes and is on the page. */
-static void consider_row(export_t *export, size_t row)
+static void consider_row(export_t *self, size_t row)
 {
-    if (!filter_passes(&export->filter, row)) {
+    if (!filter_passes(&self->filter, row)) {
         return;
     }
-    if (export->to_skip > 0) {
-        export->to_skip--;
+    if (self->to_skip > 0) {
+        self->to_skip--;
     } else {
-        export->rows[export->row_count++] = (uint32_t)row;
-        export->to_print--;
+        self->rows[self->row_count++] = (uint32_t)row;
+        self->to_print--;
     }
 }
 
 /* Looks at the next stretch of the order. */
-static void choose_rows(export_t *export)
+static void choose_rows(export_t *self)
 {
-    const size_t all = export->reader.header.row_count;
-    export->row_count = export->next_row = 0;
-    if (export->sort_column == TRND_NONE) {
-        while (export->to_print > 0 && export->row_count < PLACES_AT_ONCE) {
-            export->place = filter_skip(&export->filter, export->place);
-            consider_row(export, export->place++);
+    const size_t all = self->reader.header.row_count;
+    self->row_count = self->next_row = 0;
+    if (self->sort_column == TRND_NONE) {
+        while (self->to_print > 0 && self->row_count < PLACES_AT_ONCE) {
+            self->place = filter_skip(&self->filter, self->place);
+            consider_row(self, self->place++);
         }
         return;
     }
     /* The rows that are kept overwrite those that have been looked at. */
-    const size_t count = MIN(PLACES_AT_ONCE, all - export->place);
-    table_reader_index(&export->reader, export->sort_column,
-                       export->place + (export->falling ? all : 0), count, export->rows);
-    for (size_t i = 0; i<count &&export->to_print> 0; i++) {
-        consider_row(export, export->rows[i]);
+    const size_t count = MIN(PLACES_AT_ONCE, all - self->place);
+    table_reader_index(&self->reader, self->sort_column, self->place + (self->falling ? all : 0),
+                       count, self->rows);
+    for (size_t i = 0; i < count && self->to_print > 0; i++) {
+        consider_row(self, self->rows[i]);
     }
-    export->place += count;
+    self->place += count;
 }
 
 /* Prints the next chosen row, and those after it that lie near enough to come in the same read. */
-static void print_rows(export_t *export)
+static void print_rows(export_t *self)
 {
-    const trnd_table_t *shape = &export->reader.shape;
-    const uint32_t *rows = export->rows + export->next_row;
+    const trnd_table_t *shape = &self->reader.shape;
+    const uint32_t *rows = self->rows + self->next_row;
     const size_t reach = CELLS_AT_ONCE / shape->column_count;
     size_t count = 1;
-    while (export->next_row + count < export->row_count && rows[count] > rows[count - 1] &&
+    while (self->next_row + count < self->row_count && rows[count] > rows[count - 1] &&
            rows[count] - rows[0] <= reach) {
         count++;
     }
-    table_reader_rows(&export->reader, rows[0], rows[count - 1] - rows[0] + 1, export->cells);
+    table_reader_rows(&self->reader, rows[0], rows[count - 1] - rows[0] + 1, self->cells);
 
     for (size_t i = 0; i < count; i++) {
-        const trnd_cell_t *cells = export->cells + (rows[i] - rows[0]) * shape->column_count;
+        const trnd_cell_t *cells = self->cells + (rows[i] - rows[0]) * shape->column_count;
         for (size_t column = 0; column < shape->column_count; column++) {
             const trnd_type_t type = shape->columns[column].type;
             if (type == TRND_TEXT) {
-                export->values[column].text =
-                    table_reader_text(&export->reader, (size_t)cells[column].integer);
+                self->values[column].text =
+                    table_reader_text(&self->reader, (size_t)cells[column].integer);
             } else {
-                export->values[column] = trnd_cell_value(type, cells[column]);
+                self->values[column] = trnd_cell_value(type, cells[column]);
             }
         }
-        printer_row(&export->printer, export->values);
+        printer_row(&self->printer, self->values);
     }
-    export->next_row += count;
+    self->next_row += count;
 }
 
-int export_read(export_t *export, char *buffer, size_t size, size_t *filled, trnd_error_t *error)
+int export_read(export_t *self, char *buffer, size_t size, size_t *filled, trnd_error_t *error)
 {
-    GString *text = export->printer.text;
-    if (export->taken == text->len) {
+    GString *text = self->printer.text;
+    if (self->taken == text->len) {
         g_string_truncate(text, 0);
-        export->taken = 0;
+        self->taken = 0;
     }
-    while (text->len < size && !export->ended && export->reader.error.code == TRND_OK) {
-        if (export->next_row < export->row_count) {
-            print_rows(export);
-        } else if (export->to_print > 0) {
-            choose_rows(export);
+    while (text->len < size && !self->ended && self->reader.error.code == TRND_OK) {
+        if (self->next_row < self->row_count) {
+            print_rows(self);
+        } else if (self->to_print > 0) {
+            choose_rows(self);
         } else {
-            printer_tail(&export->printer);
-            export->ended = true;
+            printer_tail(&self->printer);
+            self->ended = true;
         }
     }
-    *filled = MIN(size, text->len - export->taken);
-    memcpy(buffer, text->str + export->taken, *filled);
-    export->taken += *filled;
-    return check_reader(export, error);
+    *filled = MIN(size, text->len - self->taken);
+    memcpy(buffer, text->str + self->taken, *filled);
+    self->taken += *filled;
+    return check_reader(self, error);
 }
 
-void export_free(export_t *export)
+void export_free(export_t *self)
 {
-    if (export != NULL) {
-        printer_free(&export->printer);
-        table_reader_free(&export->reader);
-        g_free(export);
+    if (self != NULL) {
+        printer_free(&self->printer);
+        table_reader_free(&self->reader);
+        g_free(self);
     }
 }
 
