@@ -90,7 +90,8 @@ int trnd_study_match(trnd_study_t *study, const trnd_study_inputs_t *inputs, trn
     if (ret == TRND_OK && ambiguous->count > 0) {
         trnd_match_report_names(report, "left_out.ambiguous", ambiguous);
         trnd_report_note(
-            report, "Names that fit several genes were not guessed at; the summary lists all %u.",
+            report,
+            "Names that fit several genes, and were not guessed at: %u. The summary lists them.",
             ambiguous->count);
     }
     return ret;
