@@ -9,8 +9,8 @@ static void list_labels(const trnd_scan_t *scan, const trnd_study_t *study, bool
                         trnd_names_t *labels, GArray *pairs)
 {
     bool any = false;
-    for (uint32_t i = 0; i < scan->regulator_count; i++) {
-        const trnd_regulator_t *regulator = &study->regulators[scan->regulators[i]];
+    for (uint32_t i = 0; i < scan->plan.regulator_count; i++) {
+        const trnd_regulator_t *regulator = &study->regulators[scan->plan.regulators[i]];
         const char *list = by_condition ? regulator->conditions : regulator->category;
         any |= *list != '\0';
         char **items = g_strsplit(*list != '\0' ? list : "other", TRND_LIST_SEPARATOR, -1);
@@ -58,7 +58,7 @@ int trnd_scan_break_down(const trnd_scan_t *scan, size_t target_count, const trn
             slices[pair.second].regulators++;
             if (target < target_count) {
                 const uint64_t links =
-                    scan->by_link[target * scan->regulator_count + pair.first].accepted;
+                    scan->by_link[target * scan->plan.regulator_count + pair.first].accepted;
                 slices[pair.second].links += links;
                 breakdown->slices[target_count * labels + pair.second].links += links;
             }

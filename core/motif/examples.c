@@ -159,6 +159,7 @@ static void add_twins(const round_t *round, const trnd_motif_t *motif, trnd_exam
     trnd_motif_t twin = *motif;
     for (size_t which = 0; which < 2; which++) {
         if ((replaced >> which & 1) && !replace_target(round, &twin, which)) {
+            examples->twinless++;
             return;
         }
     }
@@ -216,18 +217,25 @@ int trnd_examples_draw(trnd_examples_t *examples, const trnd_pool_t *pool, trnd_
         memcpy(motifs, pool->motifs, pool->count * sizeof *motifs);
         gsl_ran_shuffle(random, motifs, pool->count, sizeof *motifs);
         add_round(&round, motifs, most, examples);
-        if (examples->count == first) {
-            ret =
-                TRND_FAIL_FIELD(error, "expression",
-                                "no false example can be made, as the motifs' regulators control "
-                                "nearly every measured operon; give the expression of more genes");
-        }
+        ret = examples->count > first ? TRND_OK : trnd_examples_refuse(examples, error);
     }
     if (ret == TRND_OK && folding == TRND_FOLDS_AT_RANDOM) {
         deal_examples(random, examples->labels + first, examples->count - first, folds);
     }
     trnd_arena_free(&arena);
     return ret;
+}
+
+int trnd_examples_refuse(const trnd_examples_t *examples, trnd_error_t *error)
+{
+    if (trnd_examples_lack_twins(examples)) {
+        return TRND_FAIL_FIELD(error, "expression",
+                               "most motifs get no false example, as their regulators control "
+                               "nearly every measured operon; give the expression of more genes");
+    }
+    return TRND_FAIL_FIELD(error, "folds",
+                           "nearly all the motifs share a few targets, which leaves none to "
+                           "train on when those are held out; use random folds");
 }
 
 trnd_role_t trnd_example_role(const trnd_label_t *label, size_t test, size_t stop)

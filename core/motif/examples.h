@@ -46,7 +46,17 @@ typedef struct {
     size_t count;
     trnd_question_t *questions; /* a false one hides the targets of the motif that it came from */
     trnd_label_t *labels;
+    size_t twinless; /* motifs that were left out, as no target could replace theirs */
 } trnd_examples_t;
+
+/* Whether most of the motifs that were drawn had to be left out. */
+static inline bool trnd_examples_lack_twins(const trnd_examples_t *examples)
+{
+    return examples->twinless > examples->count / 2;
+}
+
+/* Says why nothing is left to train on. */
+TRND_MUST_USE int trnd_examples_refuse(const trnd_examples_t *examples, trnd_error_t *error);
 
 /* Adds a round of at most `most` motifs, each followed by its false twin; `examples` has room. */
 TRND_MUST_USE int trnd_examples_draw(trnd_examples_t *examples, const trnd_pool_t *pool,

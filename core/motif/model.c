@@ -203,6 +203,7 @@ int trnd_model_read(trnd_model_t *model, const trnd_table_t *table, trnd_error_t
         }
     }
     walk_model(&walk, model);
+    model->by_operon = g_hash_table_contains(walk.values, ORIGIN "operons_sha256");
     g_hash_table_destroy(walk.values);
     return walk.ret;
 }

@@ -18,6 +18,7 @@ typedef struct {
     const char *folds; /* by which `performance` was measured */
     trnd_estimate_t performance[TRND_METRICS];
     size_t samples; /* that it was trained on */
+    bool by_operon; /* whether it was trained with a table of operons; set on reading */
     size_t regulator_count;
     const char *regulators[TRND_MODEL_MOST_REGULATORS]; /* the largest, which mark the organism */
 } trnd_model_t;

@@ -3,75 +3,14 @@
  * place of one target, to show how much the cutoff accepts by chance. */
 #include "core/motif/scan.h"
 
-#include <gsl/gsl_randist.h>
 #include <math.h>
 #include <pthread.h>
-#include <stdlib.h>
 
-#include "core/base/random.h"
 #include "core/motif/sweep.h"
 
-static const double MOST_CANDIDATES = 1e10;
-
-const char *trnd_scan_why_left_out(const trnd_model_t *model, const trnd_study_t *study,
-                                   size_t regulator)
-{
-    const char *why = trnd_study_why_unlinked(study, regulator);
-    if (why == NULL && trnd_sources_need_genes(trnd_feature_sources(model->features)) &&
-        study->regulators[regulator].gene_count == 0) {
-        why = "the model needs the expression of its own gene, which is unknown or not measured";
-    }
-    return why;
-}
-
-static size_t count_own_sweeps(const trnd_scan_options_t *options)
-{
-    const size_t count = options->target_count;
-    return options->model->motif == TRND_BI_FAN ? trnd_pairs_among(count) : count;
-}
-
-int trnd_scan_check(const trnd_study_t *study, const trnd_scan_options_t *options,
-                    trnd_error_t *error)
-{
-    size_t regulators = 0;
-    for (size_t regulator = 0; regulator < study->regulator_count; regulator++) {
-        regulators += trnd_scan_why_left_out(options->model, study, regulator) == NULL;
-    }
-    if (regulators < 2) {
-        return TRND_FAIL_FIELD(error, "model",
-                               "a motif has two regulators, and this model can judge %zu of the "
-                               "network's: each needs a measured target and, unless the features "
-                               "are `regulon`, its own gene, which a `regulators` table can name",
-                               regulators);
-    }
-    if (count_own_sweeps(options) == 0) {
-        return TRND_FAIL_FIELD(error, "targets", "a bi-fan needs two targets in different operons");
-    }
-    const double candidates = (double)trnd_pairs_among(regulators) *
-                              (double)(count_own_sweeps(options) + options->random_count);
-    if (candidates > MOST_CANDIDATES) {
-        return TRND_FAIL(error, TRND_ERR_LIMIT,
-                         "%zu regulators and %zu targets make %.2g candidates, past the limit of "
-                         "%.2g for a scan; give fewer targets",
-                         regulators, options->target_count, candidates, MOST_CANDIDATES);
-    }
-    return TRND_OK;
-}
-
-size_t trnd_scan_memory(const trnd_study_t *study, const trnd_scan_options_t *options,
-                        size_t threads)
-{
-    const size_t regulators = study->regulator_count;
-    const size_t pairs = trnd_pairs_among(regulators) + count_own_sweeps(options) +
-                         (options->target_count + options->random_count) * regulators;
-    return trnd_sources_memory(study, trnd_feature_sources(options->model->features)) +
-           pairs * (sizeof(trnd_pair_t) + TRND_MEASURES * sizeof(float)) +
-           options->target_count * regulators * sizeof(trnd_tally_t) +
-           threads * options->most_kept * sizeof(trnd_candidate_t);
-}
-
+/* Each has its own cache lines. */
 typedef struct {
-    trnd_sweeper_t *sweeper;
+    alignas(64) trnd_sweeper_t *sweeper;
     trnd_leaders_t leaders;
     /* Of the sweep at hand. */
     trnd_motif_t motif; /* its targets */
@@ -83,9 +22,10 @@ typedef struct {
 typedef struct {
     const trnd_scan_options_t *options;
     trnd_scan_t *scan;
-    trnd_sweeps_t sweeps; /* the targets' own, then those with a random operon */
-    uint32_t *homes;      /* by place among the regulators: its operon, or a number of its own */
-    uint32_t *residents;  /* likewise: how many regulators have that home */
+    const trnd_plan_t *plan;
+    trnd_sweeps_t sweeps;
+    uint32_t *homes;     /* by place among the regulators: its operon, or a number of its own */
+    uint32_t *residents; /* by home: how many regulators have it */
     float *named_outputs;
     float highest_named;
     worker_t *workers;
@@ -108,7 +48,7 @@ static bool is_target(const worker_t *worker, uint32_t operon)
 
 static void count_tested(const scanner_t *scanner, worker_t *worker)
 {
-    const size_t count = scanner->sweeps.regulator_count;
+    const size_t count = scanner->plan->regulator_count;
     size_t apart = 0;
     for (size_t i = 0; i < count; i++) {
         apart += !is_target(worker, scanner->homes[i]);
@@ -117,7 +57,7 @@ static void count_tested(const scanner_t *scanner, worker_t *worker)
     for (size_t i = 0; i < count; i++) {
         worker->by_regulator[i] = NO_TALLY;
         if (!is_target(worker, scanner->homes[i])) {
-            worker->by_regulator[i].tested = apart - scanner->residents[i];
+            worker->by_regulator[i].tested = apart - scanner->residents[scanner->homes[i]];
             worker->all.tested += worker->by_regulator[i].tested;
         }
     }
@@ -143,8 +83,8 @@ static void consider(const scanner_t *scanner, worker_t *worker, trnd_pair_t pai
     add_tally(&worker->by_regulator[pair.second], &one);
     if (own && output <= trnd_leaders_bar(&worker->leaders)) {
         trnd_candidate_t candidate = {worker->motif, output};
-        candidate.motif.regulators[0] = scanner->sweeps.regulators[pair.first];
-        candidate.motif.regulators[1] = scanner->sweeps.regulators[pair.second];
+        candidate.motif.regulators[0] = scanner->plan->regulators[pair.first];
+        candidate.motif.regulators[1] = scanner->plan->regulators[pair.second];
         trnd_leaders_offer(&worker->leaders, &candidate);
     }
 }
@@ -156,8 +96,9 @@ static void add_own_sweep(const scanner_t *scanner, worker_t *worker, trnd_pair_
     for (size_t which = 0; which < (sweep.first == sweep.second ? 1 : 2); which++) {
         const size_t target = which == 0 ? sweep.first : sweep.second;
         add_tally(&scan->by_target[target], &worker->all);
-        for (size_t i = 0; i < scan->regulator_count; i++) {
-            add_tally(&scan->by_link[target * scan->regulator_count + i], &worker->by_regulator[i]);
+        for (size_t i = 0; i < scanner->plan->regulator_count; i++) {
+            add_tally(&scan->by_link[target * scanner->plan->regulator_count + i],
+                      &worker->by_regulator[i]);
         }
     }
     for (size_t i = 0; i < scanner->options->named_count; i++) {
@@ -174,11 +115,11 @@ static int do_sweep(void *shared, size_t index, size_t number, trnd_context_t *c
     (void)context;
     scanner_t *scanner = shared;
     worker_t *worker = &scanner->workers[number];
-    const bool own = index < count_own_sweeps(scanner->options);
-    const trnd_pair_t sweep = scanner->sweeps.sweeps[index];
-    worker->motif.targets[0] = scanner->sweeps.operons[sweep.first];
+    const bool own = index < trnd_scan_own_sweeps(scanner->options);
+    const trnd_pair_t sweep = scanner->plan->sweeps[index];
+    worker->motif.targets[0] = scanner->plan->operons[sweep.first];
     worker->motif.targets[1] =
-        sweep.second != sweep.first ? scanner->sweeps.operons[sweep.second] : TRND_NONE;
+        sweep.second != sweep.first ? scanner->plan->operons[sweep.second] : TRND_NONE;
     count_tested(scanner, worker);
 
     const float bar = MAX(scanner->options->cutoff, own ? scanner->highest_named : -1);
@@ -202,95 +143,19 @@ static int do_sweep(void *shared, size_t index, size_t number, trnd_context_t *c
     return TRND_OK;
 }
 
-static int compare_regulators(const void *a, const void *b, void *cast)
+static int find_homes(scanner_t *scanner, trnd_arena_t *arena, trnd_error_t *error)
 {
-    return trnd_cast_precedes(cast, *(const uint32_t *)b, *(const uint32_t *)a) -
-           trnd_cast_precedes(cast, *(const uint32_t *)a, *(const uint32_t *)b);
-}
-
-static int choose_regulators(scanner_t *scanner, const trnd_study_t *study, trnd_cast_t *cast,
-                             trnd_arena_t *arena, trnd_error_t *error)
-{
-    trnd_scan_t *scan = scanner->scan;
-    uint32_t *operon_of = TRND_NEW(arena, uint32_t, study->regulator_count);
-    uint32_t *residents = TRND_NEW(arena, uint32_t, study->operon_count + study->regulator_count);
-    scan->regulators = TRND_NEW(arena, uint32_t, study->regulator_count);
-    scanner->homes = TRND_NEW(arena, uint32_t, study->regulator_count);
-    scanner->residents = TRND_NEW(arena, uint32_t, study->regulator_count);
-    int ret = trnd_network_group(&study->network, study->operon_of, study->operon_count, arena,
-                                 &scan->known, error);
-    if (ret != TRND_OK) {
-        return ret;
+    const trnd_plan_t *plan = scanner->plan;
+    const size_t operons = plan->cast.network.target_count;
+    scanner->homes = TRND_NEW(arena, uint32_t, plan->regulator_count);
+    scanner->residents = TRND_NEW(arena, uint32_t, operons + plan->regulator_count);
+    const int ret = trnd_arena_check(arena, error);
+    for (size_t i = 0; ret == TRND_OK && i < plan->regulator_count; i++) {
+        const uint32_t operon = plan->cast.operon_of[plan->regulators[i]];
+        scanner->homes[i] = operon != TRND_NONE ? operon : (uint32_t)(operons + i);
+        scanner->residents[scanner->homes[i]]++;
     }
-    *cast = (trnd_cast_t){scan->known, operon_of};
-    for (uint32_t regulator = 0; regulator < study->regulator_count; regulator++) {
-        operon_of[regulator] = trnd_regulator_operon(study, regulator);
-        if (trnd_scan_why_left_out(scanner->options->model, study, regulator) == NULL) {
-            scan->regulators[scan->regulator_count++] = regulator;
-        }
-    }
-    qsort_r(scan->regulators, scan->regulator_count, sizeof(uint32_t), compare_regulators, cast);
-    for (size_t i = 0; i < scan->regulator_count; i++) {
-        const uint32_t operon = operon_of[scan->regulators[i]];
-        scanner->homes[i] = operon != TRND_NONE ? operon : (uint32_t)(study->operon_count + i);
-        residents[scanner->homes[i]]++;
-    }
-    for (size_t i = 0; i < scan->regulator_count; i++) {
-        scanner->residents[i] = residents[scanner->homes[i]];
-    }
-    scanner->sweeps.regulators = scan->regulators;
-    scanner->sweeps.regulator_count = scan->regulator_count;
-    return TRND_OK;
-}
-
-/* Lists the targets, then the other operons in random order. */
-static void order_operons(const trnd_scan_options_t *options, size_t count, gsl_rng *random,
-                          uint32_t *operons)
-{
-    for (uint32_t operon = 0, listed = 0; operon < count; operon++) {
-        const bool chosen = listed < options->target_count && options->targets[listed] == operon;
-        operons[chosen ? listed : options->target_count + operon - listed] = operon;
-        listed += chosen;
-    }
-    if (count > options->target_count) {
-        gsl_ran_shuffle(random, operons + options->target_count, count - options->target_count,
-                        sizeof *operons);
-    }
-}
-
-static int plan_sweeps(scanner_t *scanner, const trnd_study_t *study, trnd_arena_t *arena,
-                       trnd_context_t *context)
-{
-    const trnd_scan_options_t *options = scanner->options;
-    const size_t targets = options->target_count;
-    const size_t used = MIN(targets + options->random_count, study->operon_count);
-    uint32_t *operons = TRND_NEW(arena, uint32_t, study->operon_count);
-    trnd_pair_t *sweeps = TRND_NEW(arena, trnd_pair_t, count_own_sweeps(options) + used);
-    gsl_rng *random = trnd_random_new(arena, context->seed, 0);
-    int ret = trnd_arena_check(arena, &context->error);
-    if (ret != TRND_OK) {
-        return ret;
-    }
-    order_operons(options, study->operon_count, random, operons);
-    size_t count = 0;
-    for (uint32_t i = 0, partner = 0; i < used; i++) {
-        if (options->model->motif == TRND_FEED_FORWARD) {
-            sweeps[count++] = (trnd_pair_t){i, i};
-        } else if (i < targets) {
-            for (uint32_t earlier = 0; earlier < i; earlier++) {
-                sweeps[count++] = (trnd_pair_t){earlier, i};
-            }
-        } else {
-            sweeps[count++] = operons[partner] < operons[i] ? (trnd_pair_t){partner, i}
-                                                            : (trnd_pair_t){i, partner};
-            partner = partner + 1 < targets ? partner + 1 : 0;
-        }
-    }
-    scanner->sweeps.operons = operons;
-    scanner->sweeps.operon_count = used;
-    scanner->sweeps.sweeps = sweeps;
-    scanner->sweeps.sweep_count = count;
-    return TRND_OK;
+    return ret;
 }
 
 static int classify_named(scanner_t *scanner, trnd_arena_t *arena, trnd_context_t *context)
@@ -332,19 +197,19 @@ static int sweep_all(scanner_t *scanner, trnd_arena_t *arena, trnd_context_t *co
     const trnd_scan_options_t *options = scanner->options;
     trnd_scan_t *scan = scanner->scan;
     scan->by_target = tallies_new(arena, options->target_count);
-    scan->by_link = tallies_new(arena, options->target_count * scan->regulator_count);
+    scan->by_link = tallies_new(arena, options->target_count * scanner->plan->regulator_count);
     scanner->workers = TRND_NEW(arena, worker_t, context->threads);
     for (size_t i = 0; !arena->failed && i < context->threads; i++) {
         scanner->workers[i] = (worker_t){
             .sweeper = trnd_sweeper_new(arena, &scanner->sweeps),
             .leaders = trnd_leaders_new(arena, options->most_kept),
-            .by_regulator = tallies_new(arena, scan->regulator_count),
+            .by_regulator = tallies_new(arena, scanner->plan->regulator_count),
             .better = TRND_NEW(arena, uint32_t, options->named_count),
         };
     }
     int ret = trnd_arena_check(arena, &context->error);
     if (ret == TRND_OK) {
-        ret = trnd_parallel_for(scanner->sweeps.sweep_count, do_sweep, scanner, context);
+        ret = trnd_parallel_for(scanner->plan->sweep_count, do_sweep, scanner, context);
     }
     if (ret == TRND_OK) {
         scan->kept = scanner->workers[0].leaders;
@@ -359,25 +224,37 @@ static int sweep_all(scanner_t *scanner, trnd_arena_t *arena, trnd_context_t *co
     return ret;
 }
 
+size_t trnd_scan_memory(const trnd_study_t *study, const trnd_scan_options_t *options,
+                        size_t threads)
+{
+    const size_t regulators = study->regulator_count;
+    const size_t pairs = trnd_pairs_among(regulators) + trnd_scan_own_sweeps(options) +
+                         (options->target_count + options->random_count) * regulators;
+    return trnd_sources_memory(study, trnd_feature_sources(options->model->features)) +
+           pairs * (2 * sizeof(trnd_pair_t) + TRND_MEASURES * sizeof(float)) +
+           options->target_count * regulators * sizeof(trnd_tally_t) +
+           threads * options->most_kept * sizeof(trnd_candidate_t);
+}
+
 int trnd_scan_run(trnd_scan_t *scan, const trnd_study_t *study, const trnd_scan_options_t *options,
                   trnd_arena_t *arena, trnd_context_t *context)
 {
     *scan = (trnd_scan_t){.all = NO_TALLY, .random = NO_TALLY};
     trnd_arena_t work = {0};
-    trnd_cast_t cast;
     trnd_sources_t sources;
     scanner_t scanner = {
         .options = options,
         .scan = scan,
-        .sweeps = {.model = options->model, .sources = &sources},
+        .plan = &scan->plan,
+        .sweeps = {options->model, &sources, &scan->plan},
         .lock = PTHREAD_MUTEX_INITIALIZER,
     };
-    int ret = choose_regulators(&scanner, study, &cast, arena, &context->error);
+    int ret = trnd_plan_init(&scan->plan, study, options, arena, context);
     if (ret == TRND_OK) {
-        ret = plan_sweeps(&scanner, study, &work, context);
+        ret = find_homes(&scanner, &work, &context->error);
     }
     if (ret == TRND_OK) {
-        ret = trnd_sources_init(&sources, study, &cast,
+        ret = trnd_sources_init(&sources, study, &scan->plan.cast,
                                 trnd_feature_sources(options->model->features), &work, context);
     }
     if (ret == TRND_OK) {

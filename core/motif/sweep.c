@@ -7,31 +7,30 @@
 
 static size_t count_pairs(const trnd_sweeps_t *sweeps)
 {
-    return trnd_pairs_among(sweeps->regulator_count);
+    return trnd_pairs_among(sweeps->plan->regulator_count);
 }
 
 static size_t first_profile(const trnd_sweeps_t *sweeps, size_t operon)
 {
-    return count_pairs(sweeps) + operon * sweeps->regulator_count;
+    return count_pairs(sweeps) + operon * sweeps->plan->regulator_count;
 }
 
-static void list_pairs(const trnd_sweeps_t *sweeps, trnd_pair_t *next)
+static void list_pairs(const trnd_plan_t *plan, trnd_pair_t *next)
 {
-    const uint32_t *operon_of = sweeps->sources->cast->operon_of;
-    for (size_t a = 0; a < sweeps->regulator_count; a++) {
-        for (size_t b = a + 1; b < sweeps->regulator_count; b++) {
-            *next++ =
-                (trnd_pair_t){operon_of[sweeps->regulators[a]], operon_of[sweeps->regulators[b]]};
+    const uint32_t *operon_of = plan->cast.operon_of;
+    for (size_t a = 0; a < plan->regulator_count; a++) {
+        for (size_t b = a + 1; b < plan->regulator_count; b++) {
+            *next++ = (trnd_pair_t){operon_of[plan->regulators[a]], operon_of[plan->regulators[b]]};
         }
     }
-    for (size_t i = 0; i < sweeps->operon_count; i++) {
-        for (size_t a = 0; a < sweeps->regulator_count; a++) {
-            *next++ = (trnd_pair_t){sweeps->operons[i], operon_of[sweeps->regulators[a]]};
+    for (size_t i = 0; i < plan->operon_count; i++) {
+        for (size_t a = 0; a < plan->regulator_count; a++) {
+            *next++ = (trnd_pair_t){plan->operons[i], operon_of[plan->regulators[a]]};
         }
     }
-    for (size_t i = 0; i < sweeps->sweep_count; i++) {
-        const trnd_pair_t sweep = sweeps->sweeps[i];
-        *next++ = (trnd_pair_t){sweeps->operons[sweep.first], sweeps->operons[sweep.second]};
+    for (size_t i = 0; i < plan->sweep_count; i++) {
+        const trnd_pair_t sweep = plan->sweeps[i];
+        *next++ = (trnd_pair_t){plan->operons[sweep.first], plan->operons[sweep.second]};
     }
 }
 
@@ -40,12 +39,13 @@ int trnd_sweeps_measure(trnd_sweeps_t *sweeps, trnd_arena_t *arena, trnd_context
     if (!trnd_sources_need_genes(sweeps->sources->wanted)) {
         return TRND_OK;
     }
-    const size_t count = first_profile(sweeps, sweeps->operon_count) + sweeps->sweep_count;
+    const size_t count =
+        first_profile(sweeps, sweeps->plan->operon_count) + sweeps->plan->sweep_count;
     trnd_arena_t work = {0};
     trnd_pair_t *pairs = TRND_NEW(&work, trnd_pair_t, count);
     int ret = trnd_arena_check(&work, &context->error);
     if (ret == TRND_OK) {
-        list_pairs(sweeps, pairs);
+        list_pairs(sweeps->plan, pairs);
         ret = trnd_sources_measure(sweeps->sources, pairs, count, arena, sweeps->measures, context);
     }
     trnd_arena_free(&work);
@@ -60,7 +60,7 @@ trnd_sweeper_t *trnd_sweeper_new(trnd_arena_t *arena, const trnd_sweeps_t *sweep
         sweeper->level = trnd_cpu_level();
         sweeper->perceptron = trnd_classifier_flatten(&sweeps->model->classifier);
         sweeper->evidence =
-            trnd_matrix_new(arena, 2 * TRND_REGULON_SMOOTHERS, sweeps->regulator_count);
+            trnd_matrix_new(arena, 2 * TRND_REGULON_SMOOTHERS, sweeps->plan->regulator_count);
     }
     return sweeper;
 }
@@ -78,9 +78,9 @@ static void weigh_evidence(trnd_sweeper_t *sweeper, const uint32_t targets[2], s
     const trnd_regulons_t *regulons = &sweeps->sources->regulons;
     const trnd_viewpoint_t viewpoint = trnd_regulons_viewpoint(regulons, targets[which], targets);
     fill(sweeper->block.spreads[which], TRND_BLOCK, regulons->spreads[targets[which]]);
-    for (size_t i = 0; i < sweeps->regulator_count; i++) {
+    for (size_t i = 0; i < sweeps->plan->regulator_count; i++) {
         float evidence[TRND_REGULON_SMOOTHERS];
-        trnd_regulons_evidence(regulons, &viewpoint, sweeps->regulators[i], evidence);
+        trnd_regulons_evidence(regulons, &viewpoint, sweeps->plan->regulators[i], evidence);
         for (size_t k = 0; k < TRND_REGULON_SMOOTHERS; k++) {
             float *profile = trnd_matrix_row(&sweeper->evidence, 2 * k + which);
             profile[i] = evidence[k];
@@ -93,9 +93,10 @@ void trnd_sweeper_start(trnd_sweeper_t *sweeper, size_t sweep)
 {
     const trnd_sweeps_t *sweeps = sweeper->sweeps;
     const size_t count = trnd_motif_target_count(sweeps->model->motif);
-    const uint32_t places[] = {sweeps->sweeps[sweep].first, sweeps->sweeps[sweep].second};
-    const uint32_t targets[] = {sweeps->operons[places[0]],
-                                count == 2 ? sweeps->operons[places[1]] : TRND_NONE};
+    const uint32_t places[] = {sweeps->plan->sweeps[sweep].first,
+                               sweeps->plan->sweeps[sweep].second};
+    const uint32_t targets[] = {sweeps->plan->operons[places[0]],
+                                count == 2 ? sweeps->plan->operons[places[1]] : TRND_NONE};
     sweeper->next = (trnd_pair_t){0, 1};
     sweeper->done = 0;
     for (size_t measure = 0; measure < TRND_MEASURES; measure++) {
@@ -104,7 +105,7 @@ void trnd_sweeper_start(trnd_sweeper_t *sweeper, size_t sweep)
             sweeper->profiles[measure][0] = values + first_profile(sweeps, places[0]);
             sweeper->profiles[measure][1] = values + first_profile(sweeps, places[1]);
             fill(sweeper->block.values[measure][trnd_edge(2, 3)], TRND_BLOCK,
-                 values[first_profile(sweeps, sweeps->operon_count) + sweep]);
+                 values[first_profile(sweeps, sweeps->plan->operon_count) + sweep]);
         }
     }
     if (trnd_sources_have(sweeps->sources, TRND_EVIDENCE)) {
@@ -123,7 +124,7 @@ TRND_INLINE size_t add_run(trnd_sweeper_t *sweeper, size_t lane)
     const size_t targets = trnd_motif_target_count(sweeps->model->motif);
     const uint32_t a = sweeper->next.first;
     const uint32_t b = sweeper->next.second;
-    const uint32_t length = (uint32_t)MIN(sweeps->regulator_count - b, TRND_BLOCK - lane);
+    const uint32_t length = (uint32_t)MIN(sweeps->plan->regulator_count - b, TRND_BLOCK - lane);
     for (size_t source = 0; source < TRND_SOURCES; source++) {
         for (size_t which = 0; which < targets && sweeper->profiles[source][0] != NULL; which++) {
             const float *profile = sweeper->profiles[source][which];
@@ -135,8 +136,8 @@ TRND_INLINE size_t add_run(trnd_sweeper_t *sweeper, size_t lane)
     for (uint32_t i = 0; i < length; i++) {
         sweeper->pairs[lane + i] = (trnd_pair_t){a, b + i};
     }
-    sweeper->next = b + length < sweeps->regulator_count ? (trnd_pair_t){a, b + length}
-                                                         : (trnd_pair_t){a + 1, a + 2};
+    sweeper->next = b + length < sweeps->plan->regulator_count ? (trnd_pair_t){a, b + length}
+                                                               : (trnd_pair_t){a + 1, a + 2};
     return length;
 }
 

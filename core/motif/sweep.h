@@ -2,19 +2,13 @@
 #ifndef TRND_MOTIF_SWEEP_H
 #define TRND_MOTIF_SWEEP_H
 
-#include "core/motif/model.h"
-#include "core/motif/sources.h"
+#include "core/motif/plan.h"
 
 /* What all sweeps of a scan share. A view: an arena owns the arrays. Read-only once made. */
 typedef struct {
     const trnd_model_t *model;
     const trnd_sources_t *sources;
-    size_t regulator_count;
-    const uint32_t *regulators; /* the cast's, in the order of trnd_cast_precedes */
-    size_t operon_count;
-    const uint32_t *operons; /* that may be targets */
-    size_t sweep_count;
-    const trnd_pair_t *sweeps; /* places in `operons`, the lower operon first; or one twice */
+    const trnd_plan_t *plan;
 
     /* From trnd_sweeps_measure: for each pair of regulators in the order of a sweep, then each
      * operon with each regulator, then each sweep's two targets. */
@@ -37,7 +31,7 @@ typedef struct {
     float features[TRND_MOST_INPUTS * TRND_BLOCK];
 
     /* The last block. */
-    trnd_pair_t pairs[TRND_BLOCK]; /* places in `regulators` */
+    trnd_pair_t pairs[TRND_BLOCK]; /* places in the plan's regulators */
     float outputs[TRND_BLOCK];
 } trnd_sweeper_t;
 

@@ -171,15 +171,13 @@ static split_t split_round(const course_t *course, size_t round, size_t test, si
     return split;
 }
 
-static int fit(const split_t *split, size_t index, trnd_classifier_t *classifier,
-               trnd_arena_t *arena, trnd_context_t *context)
+static int fit(const course_t *course, const split_t *split, size_t index,
+               trnd_classifier_t *classifier, trnd_arena_t *arena, trnd_context_t *context)
 {
     gsl_rng *random = trnd_random_new(arena, trnd_random_mix(context->seed, FITTING), index);
     int ret = trnd_arena_check(arena, &context->error);
     if (ret == TRND_OK && split->batches[TRND_ROLE_TRAIN].count == 0) {
-        ret = TRND_FAIL_FIELD(&context->error, "folds",
-                              "nearly all the motifs share a few targets, which leaves none to "
-                              "train on when those are held out; use random folds");
+        ret = trnd_examples_refuse(&course->lesson->examples, &context->error);
     }
     if (ret == TRND_OK) {
         ret = trnd_classifier_fit(classifier, &split->batches[TRND_ROLE_TRAIN],
@@ -200,7 +198,7 @@ static int test_fold(void *shared, size_t index, size_t worker, trnd_context_t *
     trnd_classifier_t classifier;
     int ret = trnd_arena_check(&arena, &context->error);
     if (ret == TRND_OK && test->count > 0) {
-        ret = fit(&split, index, &classifier, &arena, context);
+        ret = fit(course, &split, index, &classifier, &arena, context);
     }
     if (ret == TRND_OK && test->count > 0) {
         const trnd_perceptron_t flat = trnd_classifier_flatten(&classifier);
@@ -240,7 +238,7 @@ int trnd_lesson_validate(const trnd_lesson_t *lesson, trnd_feature_set_t set, tr
 {
     trnd_context_stage(context, "cross-validation");
     const size_t count = lesson->examples.count;
-    *validation = (trnd_validation_t){.outputs = TRND_NEW(arena, float, count)};
+    *validation = (trnd_validation_t){.features = set, .outputs = TRND_NEW(arena, float, count)};
     trnd_arena_t work = {.failed = arena->failed};
     course_t course = course_new(lesson, set, &work);
     course.outputs = validation->outputs;
@@ -269,7 +267,8 @@ static int fit_fold(void *shared, size_t stop, size_t worker, trnd_context_t *co
     const trnd_batch_t all =
         split_round(course, round, TRND_FOLDS, TRND_FOLDS, &arena).batches[TRND_ROLE_TRAIN];
     float *errors = TRND_NEW(&arena, float, all.inputs.columns);
-    int ret = fit(&split, round * TRND_FOLDS + stop, &course->classifiers[stop], &arena, context);
+    int ret =
+        fit(course, &split, round * TRND_FOLDS + stop, &course->classifiers[stop], &arena, context);
     if (ret == TRND_OK) {
         const trnd_perceptron_t flat = trnd_classifier_flatten(&course->classifiers[stop]);
         course->losses[stop] = trnd_perceptron_loss(&flat, &all, course->level, errors);

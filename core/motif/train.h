@@ -43,6 +43,7 @@ TRND_MUST_USE int trnd_lesson_init(trnd_lesson_t *lesson, const trnd_study_t *st
 
 /* A view. */
 typedef struct {
+    trnd_feature_set_t features;
     float *outputs; /* by example: the output when it was tested, or NAN if it never was */
     size_t tested;
     trnd_estimate_t performance[TRND_METRICS];

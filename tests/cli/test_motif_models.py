@@ -291,7 +291,9 @@ def test_bad_targets_and_names_are_refused(refused, lab):
     a, b, y = *lab.regulators[:2], lab.targets[0]
     for params, words in [
         ({}, "give `targets`"),
-        ({"targets": [y, "nope"]}, '"nope" names no measured gene'),
+        ({"targets": ["nope", y, "nor"]}, 'cannot scan "nope", "nor": '),
+        ({"targets": [f"x{i}" for i in range(13)]}, '"x9" and 3 more'),
+        ({"motifs": f"{a}:{b}:{y}:nope"}, 'cannot scan "nope"'),
         ({"targets": [y, y]}, "two targets"),
         ({"motifs": f"{a}:{b}:{y}"}, "REGULATOR:REGULATOR:TARGET:TARGET"),
         ({"motifs": f"{a}:nope:{y}:{y}"}, "no regulator of that name"),
@@ -305,6 +307,18 @@ def test_too_few_samples_or_motifs_are_refused(refused, tiny):
     assert "at least 10 motifs" in refused("motif-train", **tiny.write())
     tiny.expression = tiny.expression.iloc[:, :4]
     assert "at least 12 samples" in refused("motif-train", **tiny.write())
+
+
+def test_regulators_that_leave_no_false_example_are_named_as_the_cause(refused, tiny):
+    targets = [f"g{i:02}" for i in range(1, 41)]
+    tiny.links = [(regulator, target, "+") for regulator in ("tfA", "tfB") for target in targets]
+    assert "no false example" in refused("motif-train", motif="bi_fan", **tiny.write())
+
+
+def test_a_scan_without_the_models_operons_gets_a_warning(lab, scan):
+    for operons in lab.files["operons"], None:
+        summary = scan("feed_forward", targets=lab.regulators[0], operons=operons).summary
+        assert ("trained on operons" in str(summary.get("warnings"))) == (operons is None)
 
 
 def test_only_correlations_need_the_regulators_own_genes(run, refused, lab, tmp_path):
@@ -323,3 +337,14 @@ def test_regulon_features_reach_an_auroc_of_0_8_on_e_coli(run, data, motif):
         "motif-train", motif=motif, expression=data / "precise1k_ddb/expression.tsv", **files
     )
     assert result["performance"].auroc[0] >= 0.8
+
+
+def test_scrambled_gene_names_get_a_warning_on_e_coli(run, data, tmp_path):
+    expression = read(data / "ecoli_oxygen/expression.tsv", index_col=0)
+    files = {name: data / f"ecoli/{name}.tsv" for name in ("operons", "regulators")}
+    files |= {"network": data / "ecoli/network_6.7.tsv", "expression": tmp_path / "scrambled.tsv"}
+    for seed in range(4):
+        names = np.random.default_rng(seed).permutation(expression.index)
+        expression.set_axis(names).to_csv(files["expression"], sep="\t", index_label="gene")
+        warnings = run("motif-train", **files).summary["warnings"]
+        assert "not clearly better than chance" in " ".join(warnings)

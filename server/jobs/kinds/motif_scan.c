@@ -5,12 +5,15 @@
 #include "server/jobs/tables/scan.h"
 
 enum {
-    MOST_NAMED = 1000
+    MOST_NAMED = 1000,
+    MOST_SHOWN = 10,
 };
 
 static const param_t params[] = {
-    {"model", PARAM_INPUT, "A classifier from motif-train.", .input = TRND_INPUT_MODEL,
-     .required = true},
+    {"model", PARAM_INPUT,
+     "A classifier from motif-train, which writes it as model.tsv. With no model, `reconstruct` "
+     "with `of_targets` answers at once.",
+     .input = TRND_INPUT_MODEL, .required = true},
     {"targets", PARAM_TEXT, "The genes or operons to find regulators for.", .list = true},
     {"cutoff", PARAM_NUMBER, "The highest output to accept: -1 is surely a motif, 1 surely not.",
      .preset = "-0.9", .least = -1, .most = 1},
@@ -29,23 +32,45 @@ static const param_t params[] = {
 typedef struct {
     trnd_model_t model;
     trnd_scan_options_t options;
-    bool *is_target; /* by operon */
+    bool *is_target;      /* by operon */
+    trnd_names_t unknown; /* targets */
     trnd_arena_t arena;
     trnd_error_t *error;
 } request_t;
 
-static int find_target(const job_t *job, request_t *request, const char *field, const char *name,
-                       uint32_t *operon)
+/* The names that are not found are gathered, so that a long list is mended in one go. */
+static uint32_t find_target(const job_t *job, request_t *request, const char *name)
 {
-    *operon = trnd_study_find_operon(&job->study, name);
-    if (*operon == TRND_NONE) {
-        return TRND_FAIL_FIELD(request->error, field,
-                               "\"%.100s\" names no measured gene or operon, or several; a gene "
-                               "annotation (`genes`) adds names and synonyms",
-                               name);
+    const uint32_t operon = trnd_study_find_operon(&job->study, name);
+    if (operon != TRND_NONE) {
+        request->is_target[operon] = true;
+    } else {
+        trnd_names_add(&request->unknown, name);
     }
-    request->is_target[*operon] = true;
-    return TRND_OK;
+    return operon;
+}
+
+static int refuse_unknown(const request_t *request, const char *field)
+{
+    const uint32_t count = request->unknown.count;
+    if (count == 0) {
+        return TRND_OK;
+    }
+    GString *names = g_string_new(NULL);
+    for (uint32_t i = 0; i < MIN(count, MOST_SHOWN); i++) {
+        g_string_append_printf(names, "%s\"%.30s\"", i > 0 ? ", " : "",
+                               trnd_names_text(&request->unknown, i));
+    }
+    if (count > MOST_SHOWN) {
+        g_string_append_printf(names, " and %u more", count - MOST_SHOWN);
+    }
+    const int ret = TRND_FAIL_FIELD(
+        request->error, field,
+        "cannot scan %s: a target must name one gene or operon that is measured and "
+        "varies; `genes` and `operons` bring further names",
+        names->str);
+    g_string_free(names, true);
+    return ret;
 }
 
 static int find_regulator(const job_t *job, request_t *request, const char *name,
@@ -87,10 +112,12 @@ static int parse_motif(const job_t *job, request_t *request, const char *text, t
                               text);
     }
     motif->targets[1] = TRND_NONE;
-    for (size_t i = 0; ret == TRND_OK && i < 2 + targets; i++) {
-        const char *name = g_strstrip(names[i]);
-        ret = i < 2 ? find_regulator(job, request, name, &motif->regulators[i])
-                    : find_target(job, request, "motifs", name, &motif->targets[i - 2]);
+    for (size_t i = 0; ret == TRND_OK && i < 2; i++) {
+        ret = find_regulator(job, request, g_strstrip(names[i]), &motif->regulators[i]);
+    }
+    for (size_t i = 0; ret == TRND_OK && i < targets; i++) {
+        motif->targets[i] = find_target(job, request, g_strstrip(names[2 + i]));
+        ret = refuse_unknown(request, "motifs");
     }
     if (ret == TRND_OK && repeats_a_node(&job->study, motif)) {
         ret = TRND_FAIL_FIELD(request->error, "motifs",
@@ -109,8 +136,10 @@ static int find_names(const job_t *job, request_t *request)
     request->is_target = TRND_NEW(&request->arena, bool, operons);
     int ret = trnd_arena_check(&request->arena, request->error);
     for (size_t i = 0; ret == TRND_OK && i < job_list_size(job, "targets"); i++) {
-        uint32_t operon;
-        ret = find_target(job, request, "targets", job_list_text(job, "targets", i), &operon);
+        find_target(job, request, job_list_text(job, "targets", i));
+    }
+    if (ret == TRND_OK) {
+        ret = refuse_unknown(request, "targets");
     }
     for (size_t i = 0; ret == TRND_OK && i < options->named_count; i++) {
         ret = parse_motif(job, request, job_list_text(job, "motifs", i), &named[i]);
@@ -122,6 +151,7 @@ static int find_names(const job_t *job, request_t *request)
     }
     options->targets = targets;
     options->named = named;
+    trnd_names_free(&request->unknown);
     return ret;
 }
 
@@ -158,7 +188,7 @@ static void report_scan(job_t *job, const trnd_model_t *model, const trnd_scan_t
     trnd_report_text(report, "model.motif", trnd_motif_names[model->motif]);
     trnd_report_text(report, "model.features", trnd_feature_set_names[model->features]);
     trnd_report_number(report, "model.auroc", model->performance[TRND_AUROC].value);
-    trnd_report_count(report, "scan.regulators", scan->regulator_count);
+    trnd_report_count(report, "scan.regulators", scan->plan.regulator_count);
     trnd_report_count(report, "scan.candidates", scan->all.tested);
     trnd_report_count(report, "scan.accepted", scan->all.accepted);
     trnd_report_count(report, "scan.random_candidates", scan->random.tested);
@@ -171,6 +201,12 @@ static void report_scan(job_t *job, const trnd_model_t *model, const trnd_scan_t
     } else if (scan->all.accepted == 0) {
         trnd_report_note(report, "No candidate passed the cutoff; a higher `cutoff` lists the "
                                  "nearest misses.");
+    }
+    if (model->by_operon && job_input(job, "operons") == NULL) {
+        trnd_report_warning(
+            report,
+            "The model was trained on operons, but this scan has no `operons`. Each "
+            "gene then draws support from the others of its operon, and too much is accepted.");
     }
     motif_warn_of_chance(job, model);
 }

@@ -43,11 +43,14 @@ void motif_report_graph(job_t *job, const trnd_graph_t *graph)
 
 void motif_warn_of_chance(job_t *job, const trnd_model_t *model)
 {
+    /* With its gene names scrambled, real expression still gives about 0.53: the mean of a long
+     * operon varies less, and motifs favour long operons. */
+    const double least_useful = 0.55;
     const trnd_estimate_t auroc = model->performance[TRND_AUROC];
-    if (auroc.low <= 0.5) {
+    if (auroc.low < least_useful) {
         trnd_report_warning(&job->report,
                             "The model is not clearly better than chance: its AUROC is %.2f "
-                            "(%.2f to %.2f), where chance is 0.5.",
-                            auroc.value, auroc.low, auroc.high);
+                            "(%.2f to %.2f), where meaningless data can give up to %.2f.",
+                            auroc.value, auroc.low, auroc.high, least_useful);
     }
 }

@@ -33,7 +33,8 @@ static const trnd_column_t motif_columns[] = {
 
 static bool is_known(const work_t *work, uint32_t regulator, uint32_t operon)
 {
-    return operon != TRND_NONE && trnd_network_find(&work->scan->known, regulator, operon) != NULL;
+    return operon != TRND_NONE &&
+           trnd_network_find(&work->scan->plan.cast.network, regulator, operon) != NULL;
 }
 
 static bool controls(const work_t *work, uint32_t regulator, uint32_t other)
@@ -138,9 +139,10 @@ static void add_link(const work_t *work, trnd_table_t *table, size_t index)
 {
     const trnd_study_t *study = work->study;
     const trnd_tally_t *tally = &work->scan->by_link[index];
-    const uint32_t regulator = work->scan->regulators[index % work->scan->regulator_count];
-    const uint32_t operon = work->options->targets[index / work->scan->regulator_count];
-    const trnd_link_t *known = trnd_network_find(&work->scan->known, regulator, operon);
+    const uint32_t regulator =
+        work->scan->plan.regulators[index % work->scan->plan.regulator_count];
+    const uint32_t operon = work->options->targets[index / work->scan->plan.regulator_count];
+    const trnd_link_t *known = trnd_network_find(&work->scan->plan.cast.network, regulator, operon);
     for (size_t i = 0; i < study->operons[operon].gene_count; i++) {
         const trnd_gene_t *gene = &study->genes[study->operons[operon].genes[i]];
         TRND_TABLE_ADD(
@@ -181,7 +183,7 @@ static int add_links(work_t *work)
         job_add_table(work->job, "links", "The links that accepted candidates imply, best first.",
                       columns, G_N_ELEMENTS(columns));
     const trnd_tally_t *tallies = work->scan->by_link;
-    const size_t count = work->options->target_count * work->scan->regulator_count;
+    const size_t count = work->options->target_count * work->scan->plan.regulator_count;
     const trnd_tally_t **implied = TRND_NEW(&work->arena, const trnd_tally_t *, count);
     int ret = trnd_arena_check(&work->arena, &work->job->context.error);
     if (ret != TRND_OK) {
