@@ -5,6 +5,8 @@
 #include <glib.h>
 #include <stdint.h>
 
+#include "core/base/buffer.h"
+
 /* The index of nothing: no such name, gene, operon or regulator. */
 #define TRND_NONE UINT32_MAX
 
@@ -12,20 +14,27 @@
  * may read a set that none is adding to. */
 typedef struct {
     uint32_t count;
-    GPtrArray *texts;
-    GHashTable *index_of;
+    uint32_t capacity;
+    const char **texts;         /* by index */
+    struct trnd_name_key *keys; /* by index */
+    struct trnd_name_group *groups;
     GStringChunk *storage;
+    GArray *taken; /* of trnd_buffer_t */
 } trnd_names_t;
 
 /* The index of `text`, which is copied if it is new. */
 uint32_t trnd_names_add(trnd_names_t *names, const char *text);
+
+/* The same with no copy, for a long text: if it is new, the set takes the buffer and leaves it
+ * empty. */
+uint32_t trnd_names_take(trnd_names_t *names, trnd_buffer_t *text);
 
 /* The index of `text`, or TRND_NONE. */
 uint32_t trnd_names_find(const trnd_names_t *names, const char *text);
 
 static inline const char *trnd_names_text(const trnd_names_t *names, uint32_t index)
 {
-    return g_ptr_array_index(names->texts, index);
+    return names->texts[index];
 }
 
 /* The set's own copy of `text`. */

@@ -1,11 +1,6 @@
 #include "core/base/table.h"
 
-#include <stdlib.h>
 #include <string.h>
-
-enum {
-    FIRST_CAPACITY = 16
-};
 
 void trnd_table_init(trnd_table_t *table, const trnd_column_t *columns, size_t column_count)
 {
@@ -28,32 +23,24 @@ void trnd_table_add_column(trnd_table_t *table, trnd_column_t column)
 
 trnd_cell_t *trnd_table_extend(trnd_table_t *table, size_t count)
 {
-    const size_t needed = table->row_count + count;
-    if (!table->failed && (needed > table->row_capacity || table->cells == NULL)) {
-        const size_t capacity = MAX(needed, MAX(2 * table->row_capacity, FIRST_CAPACITY));
-        trnd_cell_t *cells =
-            reallocarray(table->cells, capacity, MAX(table->column_count, 1) * sizeof *cells);
-        if (cells == NULL) {
-            table->failed = true;
-        } else {
-            table->cells = cells;
-            table->row_capacity = capacity;
-        }
-    }
-    if (table->failed) {
+    const size_t rows = table->row_count + count;
+    trnd_error_t error;
+    if (table->failed ||
+        trnd_buffer_reserve(&table->room, rows, table->column_count * sizeof(trnd_cell_t),
+                            &error) != TRND_OK) {
+        table->failed = true;
         return NULL;
     }
-    trnd_cell_t *added = trnd_table_row(table, table->row_count);
-    table->row_count = needed;
-    return added;
+    table->cells = table->room.data;
+    table->row_count = rows;
+    return trnd_table_row(table, rows - count);
 }
 
 static trnd_cell_t make_cell(trnd_table_t *table, size_t column, trnd_value_t value)
 {
     switch (table->columns[column].type) {
     case TRND_TEXT:
-        return (trnd_cell_t){
-            .integer = trnd_names_add(&table->texts, value.text != NULL ? value.text : "")};
+        return trnd_table_text_cell(table, value.text);
     case TRND_REAL:
         return (trnd_cell_t){.real = value.real};
     case TRND_BOOLEAN:
@@ -104,7 +91,7 @@ void trnd_table_free(trnd_table_t *table)
         g_free((char *)table->columns[column].help);
     }
     g_free(table->columns);
-    free(table->cells);
+    trnd_buffer_free(&table->room);
     trnd_names_free(&table->texts);
     *table = (trnd_table_t){0};
 }

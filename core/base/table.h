@@ -18,7 +18,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "core/base/error.h"
+#include "core/base/buffer.h"
 #include "core/base/names.h"
 
 /* These numbers are stored. */
@@ -54,9 +54,10 @@ typedef struct {
     size_t column_count;
     trnd_column_t *columns;
     size_t row_count;
-    size_t row_capacity;
     trnd_cell_t *cells; /* by rows */
+    trnd_buffer_t room; /* owns the cells */
     trnd_names_t texts;
+    uint32_t blank; /* the index of "" plus one, once a cell has it */
     bool failed;
 } trnd_table_t;
 
@@ -74,6 +75,18 @@ void trnd_table_add_row(trnd_table_t *table, const trnd_value_t *values, size_t 
 /* Adds `count` rows for the caller to fill, and returns their cells; NULL if the table has failed.
  * The fast way to a large table, whose texts were added to `texts` beforehand. */
 trnd_cell_t *trnd_table_extend(trnd_table_t *table, size_t count);
+
+/* The cell for a text, which is added to `texts` if it is new. NULL is taken as "". */
+static inline trnd_cell_t trnd_table_text_cell(trnd_table_t *table, const char *text)
+{
+    if (text != NULL && *text != '\0') {
+        return (trnd_cell_t){.integer = trnd_names_add(&table->texts, text)};
+    }
+    if (table->blank == 0) {
+        table->blank = trnd_names_add(&table->texts, "") + 1;
+    }
+    return (trnd_cell_t){.integer = table->blank - 1};
+}
 
 /* Adds every row of `other`, which has the same columns; a table with none takes them. */
 void trnd_table_append(trnd_table_t *table, const trnd_table_t *other);

@@ -51,7 +51,7 @@ static const struct {
                                0},
 };
 
-static void add_columns(trnd_table_t *table, trnd_input_kind_t kind)
+void trnd_add_columns(trnd_table_t *table, trnd_input_kind_t kind)
 {
     g_auto(GStrv) names = g_strsplit(kinds[kind].columns, " ", 0);
     for (char **name = names; *name != NULL; name++) {
@@ -78,7 +78,7 @@ static int read_as(const trnd_reader_t *reader, trnd_input_kind_t found, bool fi
     if (input->kind == TRND_INPUT_ANNOTATION || (found != input->kind && !fits)) {
         return fail_kind(found, input->kind, reader->error);
     }
-    add_columns(reader->table, input->kind);
+    trnd_add_columns(reader->table, input->kind);
     int ret = kinds[input->kind].read(reader);
     if (ret == TRND_OK) {
         ret = trnd_table_check(reader->table, reader->error);

@@ -43,7 +43,7 @@ void trnd_match_report_names(trnd_report_t *report, const char *key, const trnd_
     if (names->count == 0) {
         return;
     }
-    const char **sorted = g_memdup2(names->texts->pdata, names->count * sizeof *sorted);
+    const char **sorted = g_memdup2(names->texts, names->count * sizeof *sorted);
     qsort(sorted, names->count, sizeof *sorted, trnd_name_compare_at);
     for (uint32_t i = 0; i < names->count; i++) {
         trnd_report_item(report, key, sorted[i]);

@@ -5,7 +5,7 @@ FUZZ_SECONDS ?= 600
 FUZZ_BUILD := build/fuzz
 FUZZ_SOURCES := tests/fuzz/fuzz_input.c core/read/input.c core/read/recognise.c \
 	$(wildcard core/read/*/*.c) core/base/number.cpp \
-	$(patsubst %,core/base/%.c,arena buffer context cpu error matrix names order report table)
+	$(patsubst %,core/base/%.c,arena buffer context cpu crew error matrix names report table)
 
 # The workbook's zip directory is fuzzed, but not xlsx2csv: it is not on this PATH.
 FUZZ = PATH=$(FUZZ_BUILD) ASAN_SYMBOLIZER_PATH=$$(command -v llvm-symbolizer || echo) \

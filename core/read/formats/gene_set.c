@@ -6,75 +6,110 @@ enum {
     LONGEST_LISTS = 4096 /* bytes: merging a list takes time in its length */
 };
 
-/* Of two texts for one place, the first in order of name that is not empty. */
-static const char *pick(trnd_gene_set_t *set, const char *kept, const char *offered)
+static const char *text_of(const trnd_gene_set_t *set, trnd_cell_t cell)
 {
-    const bool better = *offered != '\0' && (*kept == '\0' || strcmp(offered, kept) < 0);
-    return better ? trnd_names_keep(&set->texts, offered) : kept;
+    return trnd_names_text(&set->reader->table->texts, (uint32_t)cell.integer);
 }
 
-static const char *unite(trnd_gene_set_t *set, const char *kept, const char *offered)
+/* Of two texts for one place, keeps the first in order of name that is not empty. */
+static void pick(trnd_gene_set_t *set, trnd_cell_t *cell, const char *offered)
 {
-    if (*offered == '\0') {
-        return kept;
+    const char *kept = text_of(set, *cell);
+    if (*offered != '\0' && (*kept == '\0' || strcmp(offered, kept) < 0)) {
+        *cell = trnd_table_text_cell(set->reader->table, offered);
     }
-    g_autofree char *both = g_strconcat(kept, TRND_LIST_SEPARATOR, offered, NULL);
-    g_autofree char *list = trnd_field_list(both);
-    return trnd_names_keep(&set->texts, list);
 }
 
-static void merge_place(trnd_gene_set_t *set, trnd_gene_piece_t *gene,
-                        const trnd_gene_piece_t *piece)
+static void unite(trnd_gene_set_t *set, trnd_cell_t *cell, const char *offered)
 {
-    /* A gene with copies on two contigs or strands gets one of those places, not their span. */
-    int order = gene->start == 0 ? -1 : strcmp(piece->contig, gene->contig);
-    order = order != 0 ? order : gene->strand - piece->strand;
+    if (*offered != '\0') {
+        *cell = trnd_table_text_cell(set->reader->table,
+                                     TRND_LIST_READ(&set->merged, text_of(set, *cell), offered));
+    }
+}
+
+static void take_place(trnd_table_t *table, trnd_cell_t *gene, const trnd_gene_piece_t *piece)
+{
+    const bool placed = piece->start > 0;
+    gene[TRND_GENES_CONTIG] = trnd_table_text_cell(table, placed ? piece->contig : "");
+    gene[TRND_GENES_START].integer = piece->start;
+    gene[TRND_GENES_END].integer = placed ? piece->end : 0;
+    gene[TRND_GENES_STRAND].integer = placed ? piece->strand : 0;
+}
+
+/* A gene with copies on two contigs or strands gets one of those places, not their span. */
+static void merge_place(trnd_gene_set_t *set, trnd_cell_t *gene, const trnd_gene_piece_t *piece)
+{
+    int64_t *start = &gene[TRND_GENES_START].integer;
+    int64_t *end = &gene[TRND_GENES_END].integer;
+    int64_t order = *start == 0 ? -1 : strcmp(piece->contig, text_of(set, gene[TRND_GENES_CONTIG]));
+    order = order != 0 ? order : gene[TRND_GENES_STRAND].integer - piece->strand;
     if (order < 0) {
-        gene->contig = trnd_names_keep(&set->texts, piece->contig);
-        gene->strand = piece->strand;
-        gene->start = piece->start;
-        gene->end = piece->end;
+        take_place(set->reader->table, gene, piece);
     } else if (order == 0) {
-        gene->start = MIN(gene->start, piece->start);
-        gene->end = MAX(gene->end, piece->end);
+        *start = MIN(*start, piece->start);
+        *end = MAX(*end, piece->end);
     }
 }
 
-int trnd_gene_set_add(trnd_gene_set_t *set, const trnd_gene_piece_t *piece,
-                      const trnd_reader_t *reader)
+static void merge(trnd_gene_set_t *set, trnd_cell_t *gene, const trnd_gene_piece_t *piece)
 {
-    if (set->genes == NULL) {
-        set->genes = g_array_new(FALSE, FALSE, sizeof(trnd_gene_piece_t));
+    const char *name = text_of(set, gene[TRND_GENES_NAME]);
+    const int order = *name != '\0' && *piece->name != '\0' ? strcmp(name, piece->name) : 0;
+    if (order != 0) {
+        unite(set, &gene[TRND_GENES_SYNONYMS], order < 0 ? piece->name : name);
     }
-    const uint32_t index = trnd_names_add(&set->ids, piece->id);
-    if (index == set->genes->len) {
-        const trnd_gene_piece_t empty = {
-            trnd_names_text(&set->ids, index), "", "", "", 0, 0, 0, "", ""};
-        g_array_append_val(set->genes, empty);
-    }
-    trnd_gene_piece_t *gene = trnd_gene_set_gene(set, index);
-    const char *earlier_name = gene->name;
-    gene->name = pick(set, gene->name, piece->name);
-    if (*earlier_name != '\0' && *piece->name != '\0' && strcmp(earlier_name, piece->name) != 0) {
-        gene->synonyms =
-            unite(set, gene->synonyms, gene->name == earlier_name ? piece->name : earlier_name);
-    }
-    gene->synonyms = unite(set, gene->synonyms, piece->synonyms);
-    gene->codes_for = unite(set, gene->codes_for, piece->codes_for);
-    gene->product = pick(set, gene->product, piece->product);
+    pick(set, &gene[TRND_GENES_NAME], piece->name);
+    unite(set, &gene[TRND_GENES_SYNONYMS], piece->synonyms);
+    unite(set, &gene[TRND_GENES_CODES_FOR], piece->codes_for);
+    pick(set, &gene[TRND_GENES_PRODUCT], piece->product);
     if (piece->start > 0) {
         merge_place(set, gene, piece);
     }
-    if (strlen(gene->synonyms) + strlen(gene->codes_for) > LONGEST_LISTS) {
-        return TRND_FAIL_LINE(reader->error, reader->text->line_number, 0,
-                              "\"%.60s\" has too many other names to be one gene", gene->id);
-    }
-    return trnd_limit_check(set->ids.count, reader->options->limits.genes, "genes", reader->error);
 }
 
-void trnd_gene_set_free(trnd_gene_set_t *set)
+static void fill(trnd_table_t *table, trnd_cell_t *gene, const trnd_gene_piece_t *piece)
 {
-    trnd_names_free(&set->ids);
-    trnd_names_free(&set->texts);
-    g_clear_pointer(&set->genes, g_array_unref);
+    gene[TRND_GENES_NAME] = trnd_table_text_cell(table, piece->name);
+    gene[TRND_GENES_SYNONYMS] = trnd_table_text_cell(table, piece->synonyms);
+    gene[TRND_GENES_PRODUCT] = trnd_table_text_cell(table, piece->product);
+    gene[TRND_GENES_CODES_FOR] = trnd_table_text_cell(table, piece->codes_for);
+    take_place(table, gene, piece);
+}
+
+int trnd_gene_set_add(trnd_gene_set_t *set, const trnd_gene_piece_t *piece)
+{
+    const trnd_reader_t *reader = set->reader;
+    trnd_table_t *table = reader->table;
+    bool is_new;
+    trnd_cell_t *gene = trnd_row_of_key(&set->keys, table, piece->id, &is_new);
+    if (gene == NULL) {
+        return TRND_FAIL_MEMORY(reader->error);
+    }
+    if (is_new) {
+        fill(table, gene, piece);
+        return trnd_limit_check(table->row_count, reader->options->limits.genes, "genes",
+                                reader->error);
+    }
+    merge(set, gene, piece);
+    const size_t length = strlen(text_of(set, gene[TRND_GENES_SYNONYMS])) +
+                          strlen(text_of(set, gene[TRND_GENES_CODES_FOR]));
+    return length <= LONGEST_LISTS
+               ? TRND_OK
+               : TRND_FAIL_LINE(reader->error, piece->line, 0,
+                                "\"%.60s\" has too many other names to be one gene", piece->id);
+}
+
+void trnd_gene_set_close(trnd_gene_set_t *set)
+{
+    /* Merging leaves earlier texts behind. Where they are many, a copy sheds them. */
+    trnd_table_t *table = set->reader->table;
+    if (table->texts.count > table->row_count * table->column_count) {
+        trnd_table_t copy = {0};
+        trnd_table_append(&copy, table);
+        trnd_table_free(table);
+        *table = copy;
+    }
+    trnd_row_keys_free(&set->keys);
+    trnd_list_free(&set->merged);
 }

@@ -24,16 +24,28 @@ enum {
     NAME,
     PRODUCT,
     DESCRIPTION,
-    SYNONYM,
-    OLD_LOCUS_TAG,
-    ALIAS,
-    TAGS,
+    SINGLE_TAGS, /* those after it give synonyms, and may stand several times */
+    MOST_SYNONYM_TAGS = 64,
 };
 
-static const char *const tags[TAGS] = {
-    "locus_tag", "gene_id", "ID",          "Parent",       "gene",          "gene_name",
-    "Name",      "product", "description", "gene_synonym", "old_locus_tag", "Alias",
+#define TAG(name)              \
+    {                          \
+        name, sizeof(name) - 1 \
+    }
+static const struct {
+    const char *name;
+    size_t length;
+} tags[] = {
+    TAG("locus_tag"),     TAG("gene_id"), TAG("ID"),      TAG("Parent"),      TAG("gene"),
+    TAG("gene_name"),     TAG("Name"),    TAG("product"), TAG("description"), TAG("gene_synonym"),
+    TAG("old_locus_tag"), TAG("Alias"),
 };
+
+typedef struct {
+    const char *values[SINGLE_TAGS];
+    const char *synonyms[MOST_SYNONYM_TAGS];
+    size_t synonym_count;
+} attributes_t;
 
 /* Undoes percent escapes in place, unless they are malformed or spell no text. */
 static char *unescape(char *value)
@@ -45,19 +57,52 @@ static char *unescape(char *value)
     return value;
 }
 
-static void split_attributes(char *attributes, const char *values[TAGS])
+static size_t find_tag(const char *name, size_t length)
 {
-    for (size_t tag = 0; tag < TAGS; tag++) {
-        values[tag] = "";
+    for (size_t tag = 0; tag < G_N_ELEMENTS(tags); tag++) {
+        if (length == tags[tag].length && memcmp(name, tags[tag].name, tags[tag].length) == 0) {
+            return tag;
+        }
     }
-    while (attributes != NULL) {
-        char *value = strsep(&attributes, ";");
-        value += strspn(value, " \"");
-        const char *name = strsep(&value, "= ");
-        for (size_t tag = 0; value != NULL && tag < TAGS; tag++) {
-            if (strcmp(name, tags[tag]) == 0) {
-                values[tag] = trnd_field_clean(unescape(g_strdelimit(value, "\"", ' ')));
-            }
+    return TRND_NONE;
+}
+
+/* GTF puts a value into quotes, between which a semicolon is only text. */
+static char *value_end(char *value)
+{
+    char *closing = *value == '"' ? strchr(value + 1, '"') : NULL;
+    return strchrnul(closing != NULL ? closing : value, ';');
+}
+
+static void split_attributes(char *text, attributes_t *attributes)
+{
+    attributes->synonym_count = 0;
+    for (size_t tag = 0; tag < SINGLE_TAGS; tag++) {
+        attributes->values[tag] = "";
+    }
+    const bool plain = strchr(text, '%') == NULL && strchr(text, '"') == NULL;
+    while (*text != '\0') {
+        const char *name = text;
+        while (*text != '=' && *text != ' ' && *text != '"' && *text != ';' && *text != '\0') {
+            text++;
+        }
+        if (text == name || (*text != '=' && *text != ' ')) {
+            text += *text != '\0';
+            continue;
+        }
+        const size_t tag = find_tag(name, (size_t)(text - name));
+        char *value = text + 1;
+        char *end = value_end(value);
+        text = end + (*end == ';');
+        if (tag == TRND_NONE) {
+            continue;
+        }
+        value = trnd_field_end(value, end);
+        value = plain ? value : trnd_field_clean(unescape(g_strdelimit(value, "\"", ' ')));
+        if (tag < SINGLE_TAGS) {
+            attributes->values[tag] = value;
+        } else if (attributes->synonym_count < MOST_SYNONYM_TAGS) {
+            attributes->synonyms[attributes->synonym_count++] = value;
         }
     }
 }
@@ -69,14 +114,16 @@ static const char *bare(const char *id)
     return prefixed ? id + strlen("gene-") : id;
 }
 
-static int add_feature(trnd_gene_set_t *set, char *fields[FIELDS], const trnd_reader_t *reader)
+static int add_feature(trnd_gene_set_t *set, char *fields[FIELDS], trnd_list_t *synonyms)
 {
+    const trnd_reader_t *reader = set->reader;
     const bool is_gene = g_str_has_suffix(fields[TYPE], "gene");
     if (!is_gene && strcmp(fields[TYPE], "CDS") != 0 && !g_str_has_suffix(fields[TYPE], "RNA")) {
         return TRND_OK;
     }
-    const char *values[TAGS];
-    split_attributes(fields[ATTRIBUTES], values);
+    attributes_t attributes;
+    split_attributes(fields[ATTRIBUTES], &attributes);
+    const char *const *values = attributes.values;
     const char *id = trnd_field_or(values[LOCUS_TAG], values[GENE_ID]);
     if (*id == '\0' && (is_gene || *values[PARENT] == '\0')) {
         id = trnd_field_or(bare(values[ID]), values[NAME]);
@@ -84,53 +131,66 @@ static int add_feature(trnd_gene_set_t *set, char *fields[FIELDS], const trnd_re
     if (*id == '\0') {
         return TRND_OK;
     }
-    guint64 start;
-    guint64 end;
-    if (!g_ascii_string_to_unsigned(fields[START], 10, 1, G_MAXUINT32, &start, NULL) ||
-        !g_ascii_string_to_unsigned(fields[END], 10, start, G_MAXUINT32, &end, NULL)) {
+    uint32_t start;
+    uint32_t end;
+    if (!trnd_field_index(fields[START], &start) || !trnd_field_index(fields[END], &end) ||
+        start == 0 || end < start) {
         return TRND_FAIL_LINE(reader->error, reader->text->line_number, START + 1,
                               "\"%.30s\" to \"%.30s\" is no range of bases", fields[START],
                               fields[END]);
     }
-    g_autofree char *synonyms =
-        g_strjoin(",", values[SYNONYM], values[OLD_LOCUS_TAG], values[ALIAS], NULL);
     const char *name = trnd_field_or(values[GENE], values[GENE_NAME]);
     const trnd_gene_piece_t piece = {
         .id = id,
         .name = trnd_field_or(name, is_gene ? values[NAME] : ""),
-        .synonyms = strcmp(synonyms, ",,") != 0 ? synonyms : "",
+        .synonyms = trnd_list_read(synonyms, attributes.synonyms, attributes.synonym_count),
         .contig = unescape(fields[CONTIG]),
-        .start = (int64_t)start,
-        .end = (int64_t)end,
+        .start = start,
+        .end = end,
         .strand = (*fields[STRAND] == '+') - (*fields[STRAND] == '-'),
         .product = trnd_field_or(values[PRODUCT], values[DESCRIPTION]),
         .codes_for = "",
+        .line = reader->text->line_number,
     };
-    return trnd_gene_set_add(set, &piece, reader);
+    return trnd_gene_set_add(set, &piece);
 }
 
-int trnd_gene_set_read_gff(trnd_gene_set_t *set, const trnd_reader_t *reader)
+/* Returns how many there are. Any after the last are dropped. */
+static size_t split_fields(char *line, char *fields[FIELDS])
+{
+    size_t count = 0;
+    for (bool more = true; more && count < FIELDS; line++) {
+        fields[count++] = line;
+        line = strchrnul(line, '\t');
+        more = *line != '\0';
+        *line = '\0';
+    }
+    return count;
+}
+
+int trnd_genes_read_gff(const trnd_reader_t *reader)
 {
     trnd_report_text(reader->report, "format", "GFF3");
     trnd_text_t *text = reader->text;
+    trnd_gene_set_t set = {.reader = reader};
+    trnd_list_t synonyms = {0};
     int ret = TRND_OK;
     while (ret == TRND_OK && trnd_text_next(text) && *text->line != '>') {
-        char *rest = trnd_field_clean(text->line);
+        char *rest = trnd_field_end(text->line, text->line + text->length);
         if (*rest == '\0' || *rest == '#') {
             continue;
         }
         char *fields[FIELDS];
-        size_t count = 0;
-        while (count < FIELDS && rest != NULL) {
-            fields[count++] = strsep(&rest, "\t");
-        }
+        const size_t count = split_fields(rest, fields);
         if (count == FIELDS) {
-            ret = add_feature(set, fields, reader);
+            ret = add_feature(&set, fields, &synonyms);
         } else if (count < ATTRIBUTES) {
             ret = TRND_FAIL_LINE(reader->error, text->line_number, 0,
                                  "a GFF3 line has %d fields with tabs between them, not %zu",
                                  FIELDS, count);
         }
     }
+    trnd_gene_set_close(&set);
+    trnd_list_free(&synonyms);
     return ret;
 }

@@ -11,7 +11,8 @@ typedef struct {
     char *source;
     char *target;
     char *key;
-    const char *sign;
+    trnd_sign_t sign;
+    bool has_sign;
     int ret;
 } graph_t;
 
@@ -40,7 +41,8 @@ static void open_element(GMarkupParseContext *parser, const char *element, const
     } else if (strcmp(element, "edge") == 0) {
         take(&graph->source, "source", names, values);
         take(&graph->target, "target", names, values);
-        graph->sign = NULL;
+        graph->sign = TRND_SIGN_UNKNOWN;
+        graph->has_sign = false;
     } else if (strcmp(element, "data") == 0) {
         take(&graph->key, "key", names, values);
     }
@@ -62,8 +64,8 @@ static void read_datum(GMarkupParseContext *parser, const char *text, size_t len
         strcmp(name, "name") == 0) {
         g_hash_table_insert(graph->node_names, g_strdup(graph->node), g_steal_pointer(&value));
     } else if (strcmp(open->next->data, "edge") == 0 &&
-               trnd_field_is(name, graph->sign == NULL ? "sign effect interaction" : "sign")) {
-        graph->sign = trnd_sign_of(value);
+               trnd_field_is(name, graph->has_sign ? "sign" : "sign effect interaction")) {
+        graph->has_sign = trnd_sign_read(value, &graph->sign);
     }
 }
 

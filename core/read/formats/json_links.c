@@ -10,11 +10,12 @@ static int add_row(const trnd_reader_t *reader)
 {
     const trnd_text_t *text = reader->text;
     json_t *row = json_loadb(text->line, text->length, JSON_DISABLE_EOF_CHECK, NULL);
-    trnd_link_row_t link = {.sign = "?"};
+    trnd_link_row_t link = {0};
+    const char *sign = "?";
     int ret;
     if (json_unpack(row, "{ss ss s?s s?s}", "regulator", &link.regulator, "target", &link.target,
-                    "sign", &link.sign, "target_name", &link.target_name) == 0) {
-        link.sign = trnd_sign_of(link.sign);
+                    "sign", &sign, "target_name", &link.target_name) == 0) {
+        trnd_sign_read(sign, &link.sign);
         ret = trnd_links_add(reader, &link);
     } else {
         ret = TRND_FAIL_LINE(reader->error, text->line_number, 0,

@@ -1,25 +1,43 @@
-/* What all layouts of a network share: the words for signs, and adding a link to the table. */
+/* What all layouts of a network share: the words for signs, and the table of links. */
 #ifndef TRND_READ_LINKS_H
 #define TRND_READ_LINKS_H
 
 #include "core/base/network.h"
 #include "core/read/formats/formats.h"
 
-/* A row of the network's table. NULL is "", or for the sign "?". */
+typedef enum {
+    TRND_SIGN_UNKNOWN,
+    TRND_SIGN_ACTIVATES,
+    TRND_SIGN_REPRESSES,
+    TRND_SIGN_DUAL, /* the bits of both */
+} trnd_sign_t;
+
+/* Whether a field is a sign, as a symbol, word or number. If not, the sign is unknown. */
+bool trnd_sign_read(const char *field, trnd_sign_t *sign);
+
+static inline trnd_sign_t trnd_sign_of_number(double value)
+{
+    return value > 0 ? TRND_SIGN_ACTIVATES : value < 0 ? TRND_SIGN_REPRESSES : TRND_SIGN_UNKNOWN;
+}
+
+/* A row of the network's table. NULL is "". */
 typedef struct {
     const char *regulator;
     const char *target;
-    const char *sign;
+    trnd_sign_t sign;
     trnd_evidence_t evidence;
     trnd_regulator_kind_t kind;
     const char *target_name;
     const char *regulator_genes;
 } trnd_link_row_t;
 
+/* Readies the reader's table, which is still empty, for the two below. */
+void trnd_links_start(const trnd_reader_t *reader);
+
 TRND_MUST_USE int trnd_links_add(const trnd_reader_t *reader, const trnd_link_row_t *link);
 
-/* "+", "-", "+-" or "?" for a symbol, word or number; NULL for one that is not known. */
-const char *trnd_sign_of(const char *field);
+/* Gives each regulator one kind, and reports the sizes. */
+TRND_MUST_USE int trnd_links_finish(const trnd_reader_t *reader);
 
 /* Looks for the header of a list: a table with a link in each row. */
 bool trnd_links_find_header(trnd_header_t *header, trnd_records_t *records);

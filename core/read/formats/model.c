@@ -19,8 +19,8 @@ int trnd_read_model(const trnd_reader_t *reader)
     while (ret == TRND_OK && trnd_header_next(&header)) {
         TRND_TABLE_ADD(reader->table, {.text = trnd_header_field(&header, FIELD)},
                        {.text = trnd_header_field(&header, VALUE)});
-        ret = trnd_limit_check(reader->table->row_count, reader->options->limits.links,
-                               "links, which bounds a model's rows too", reader->error);
+        ret = trnd_limit_check_as(reader->table->row_count, "rows", reader->options->limits.links,
+                                  "links", reader->error);
     }
     return ret;
 }

@@ -2,7 +2,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "core/base/order.h"
 #include "core/read/expression/grid.h"
 #include "core/read/formats/links.h"
 
@@ -20,7 +19,10 @@ static int read_sets(const trnd_reader_t *reader, const trnd_header_t *header, b
     int ret = TRND_OK;
     while (ret == TRND_OK && trnd_header_next(header)) {
         const char *between = trnd_record_field(record, 1);
-        trnd_link_row_t link = {record->fields[0], .sign = sif ? trnd_sign_of(between) : NULL};
+        trnd_link_row_t link = {.regulator = record->fields[0]};
+        if (sif) {
+            trnd_sign_read(between, &link.sign);
+        }
         for (size_t column = SET_TARGETS; ret == TRND_OK && column < record->count; column++) {
             link.target = record->fields[column];
             if (*link.regulator != '\0' && *link.target != '\0') {
@@ -83,7 +85,7 @@ static int add_matrix(const trnd_reader_t *reader, const trnd_grid_t *grid)
             if (fabsf(value) > 0) {
                 ret = trnd_links_add(
                     reader, &(trnd_link_row_t){names[by_rows], names[!by_rows],
-                                               .sign = trnd_sign_text(has_signs ? value : 0)});
+                                               .sign = trnd_sign_of_number(has_signs ? value : 0)});
             }
         }
     }
@@ -108,7 +110,8 @@ static int read_matrix(const trnd_reader_t *reader)
 
 static bool is_sign(const char *field)
 {
-    return trnd_sign_of(field) != NULL;
+    trnd_sign_t sign;
+    return trnd_sign_read(field, &sign);
 }
 
 static bool is_interaction(const char *field)
@@ -168,87 +171,6 @@ static int read_unnamed(const trnd_reader_t *reader, trnd_header_t *header)
         reader->error);
 }
 
-/* A regulator is of one kind, though only some of its rows may say which. */
-static void spread_kinds(trnd_table_t *table)
-{
-    int64_t texts[TRND_MOLECULE + 1];
-    for (int kind = 0; kind <= TRND_MOLECULE; kind++) {
-        texts[kind] = trnd_names_add(&table->texts, trnd_regulator_kind_names[kind]);
-    }
-    g_autofree uint8_t *kinds = g_new0(uint8_t, table->texts.count);
-    for (size_t row = 0; row < table->row_count; row++) {
-        const trnd_cell_t *cells = trnd_table_row(table, row);
-        uint8_t *kept = &kinds[cells[TRND_NETWORK_REGULATOR].integer];
-        for (int kind = *kept; kind <= TRND_MOLECULE; kind++) {
-            *kept = cells[TRND_NETWORK_KIND].integer == texts[kind] ? (uint8_t)kind : *kept;
-        }
-    }
-    for (size_t row = 0; row < table->row_count; row++) {
-        trnd_cell_t *cells = trnd_table_row(table, row);
-        cells[TRND_NETWORK_KIND].integer = texts[kinds[cells[TRND_NETWORK_REGULATOR].integer]];
-    }
-}
-
-/* Reports how many rows have each of `texts` in a column, under "PREFIX.KEY". */
-static void report_tally(const trnd_reader_t *reader, size_t column, const char *prefix,
-                         const char *const *texts, const char *const *keys)
-{
-    for (size_t i = 0; texts[i] != NULL; i++) {
-        const uint32_t text = trnd_names_find(&reader->table->texts, texts[i]);
-        size_t count = 0;
-        for (size_t row = 0; text != TRND_NONE && row < reader->table->row_count; row++) {
-            count += trnd_table_integer(reader->table, row, column) == text;
-        }
-        g_autofree char *key = g_strconcat(prefix, ".", keys[i], NULL);
-        if (count > 0) {
-            trnd_report_count(reader->report, key, count);
-        }
-    }
-}
-
-static int report_network(const trnd_reader_t *reader)
-{
-    const trnd_table_t *table = reader->table;
-    trnd_arena_t arena = {0};
-    double *pairs = TRND_NEW(&arena, double, table->row_count);
-    uint64_t *scratch = TRND_NEW(&arena, uint64_t, 2 * table->row_count);
-    uint32_t *order = TRND_NEW(&arena, uint32_t, table->row_count);
-    const int ret = trnd_arena_check(&arena, reader->error);
-    if (ret != TRND_OK) {
-        return ret;
-    }
-    for (size_t row = 0; row < table->row_count; row++) {
-        pairs[row] =
-            (double)(trnd_table_integer(table, row, TRND_NETWORK_REGULATOR) * table->texts.count +
-                     trnd_table_integer(table, row, TRND_NETWORK_TARGET));
-    }
-    trnd_order_rising_wide(pairs, table->row_count, scratch, order);
-    size_t repeats = 0;
-    for (size_t row = 1; row < table->row_count; row++) {
-        repeats += pairs[order[row]] == pairs[order[row - 1]];
-    }
-    trnd_arena_free(&arena);
-
-    trnd_report_t *report = reader->report;
-    trnd_report_count(report, "links", table->row_count - repeats);
-    trnd_report_count(report, "regulators", trnd_count_distinct(table, TRND_NETWORK_REGULATOR));
-    trnd_report_count(report, "targets", trnd_count_distinct(table, TRND_NETWORK_TARGET));
-    trnd_report_count(report, "rows", table->row_count);
-    report_tally(reader, TRND_NETWORK_SIGN, "signs", (const char *[]){"+", "-", "+-", "?", NULL},
-                 (const char *[]){"activating", "repressing", "dual", "unknown"});
-    report_tally(reader, TRND_NETWORK_EVIDENCE, "evidence", trnd_evidence_names,
-                 trnd_evidence_names);
-    report_tally(reader, TRND_NETWORK_KIND, "kinds", trnd_regulator_kind_names,
-                 trnd_regulator_kind_names);
-    if (repeats > 0) {
-        trnd_report_note(report,
-                         "Rows that repeat a pair: %zu. A pair counts once, with no sign if its "
-                         "rows disagree.",
-                         repeats);
-    }
-    return TRND_OK;
-}
-
 static int read_table(const trnd_reader_t *reader)
 {
     trnd_header_t header;
@@ -258,12 +180,9 @@ static int read_table(const trnd_reader_t *reader)
 
 int trnd_read_network(const trnd_reader_t *reader)
 {
-    int ret = reader->syntax == TRND_SYNTAX_GRAPHML ? trnd_links_read_graphml(reader)
-              : reader->syntax == TRND_SYNTAX_JSON  ? trnd_links_read_json(reader)
-                                                    : read_table(reader);
-    if (ret == TRND_OK) {
-        spread_kinds(reader->table);
-        ret = report_network(reader);
-    }
-    return ret;
+    trnd_links_start(reader);
+    const int ret = reader->syntax == TRND_SYNTAX_GRAPHML ? trnd_links_read_graphml(reader)
+                    : reader->syntax == TRND_SYNTAX_JSON  ? trnd_links_read_json(reader)
+                                                          : read_table(reader);
+    return ret == TRND_OK ? trnd_links_finish(reader) : ret;
 }

@@ -1,4 +1,5 @@
 /* Operons: from a table, with a gene or a list of genes in each row, or predicted from places. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/read/formats/gene_set.h"
@@ -20,10 +21,19 @@ static const char *const words[] = {
     [GENE_NAME] = "genename symbol name",
 };
 
+typedef struct {
+    const char *id;
+    const char *name;
+    const char *contig;
+    int64_t start;
+    int64_t end;
+    int64_t strand;
+} place_t;
+
 static int compare_places(const void *a, const void *b)
 {
-    const trnd_gene_piece_t *left = a;
-    const trnd_gene_piece_t *right = b;
+    const place_t *left = a;
+    const place_t *right = b;
     const int order = strcmp(left->contig, right->contig);
     if (order != 0 || left->start == right->start) {
         return order != 0 ? order : strcmp(left->id, right->id);
@@ -31,45 +41,64 @@ static int compare_places(const void *a, const void *b)
     return left->start < right->start ? -1 : 1;
 }
 
-/* The end of the run of genes from `first` on that lie close together on one strand. */
-static size_t run_end(const trnd_gene_set_t *set, size_t first)
+/* How many of the genes, from the first on, lie close together on one strand. */
+static size_t run_length(const place_t *genes, size_t count)
 {
-    const trnd_gene_piece_t *leader = trnd_gene_set_gene(set, first);
-    int64_t reach = leader->end;
-    size_t end = first + 1;
-    for (; end < set->ids.count && leader->start > 0 && leader->strand != 0; end++) {
-        const trnd_gene_piece_t *gene = trnd_gene_set_gene(set, end);
-        if (gene->strand != leader->strand || strcmp(gene->contig, leader->contig) != 0 ||
+    int64_t reach = genes->end;
+    size_t length = 1;
+    for (; length < count && genes->start > 0 && genes->strand != 0; length++) {
+        const place_t *gene = &genes[length];
+        if (gene->strand != genes->strand || strcmp(gene->contig, genes->contig) != 0 ||
             gene->start - reach - 1 > WIDEST_GAP) {
             break;
         }
         reach = MAX(reach, gene->end);
     }
-    return end;
+    return length;
+}
+
+static void add_runs(const trnd_table_t *genes, trnd_table_t *operons)
+{
+    const size_t count = genes->row_count;
+    place_t *places = g_new(place_t, count);
+    for (size_t row = 0; row < count; row++) {
+        places[row] = (place_t){
+            trnd_table_text(genes, row, TRND_GENES_ID),
+            trnd_table_text(genes, row, TRND_GENES_NAME),
+            trnd_table_text(genes, row, TRND_GENES_CONTIG),
+            trnd_table_integer(genes, row, TRND_GENES_START),
+            trnd_table_integer(genes, row, TRND_GENES_END),
+            trnd_table_integer(genes, row, TRND_GENES_STRAND),
+        };
+    }
+    qsort(places, count, sizeof *places, compare_places);
+    for (size_t first = 0, end; first < count; first = end) {
+        end = first + run_length(places + first, count - first);
+        g_autofree char *name =
+            g_strjoin("-", places[first].id, end > first + 1 ? places[end - 1].id : NULL, NULL);
+        for (size_t i = first; i < end; i++) {
+            TRND_TABLE_ADD(operons, {.text = name}, {.text = places[i].id},
+                           {.text = places[i].name});
+        }
+    }
+    g_free(places);
 }
 
 static int predict(const trnd_reader_t *reader)
 {
-    trnd_gene_set_t set = {0};
-    int ret = trnd_gene_set_read(&set, reader);
-    const size_t count = ret == TRND_OK ? set.ids.count : 0;
-    if (count > 0) {
-        g_array_sort(set.genes, compare_places);
-    }
-    for (size_t first = 0, end; first < count; first = end) {
-        end = run_end(&set, first);
-        g_autofree char *name =
-            g_strjoin("-", trnd_gene_set_gene(&set, first)->id,
-                      end > first + 1 ? trnd_gene_set_gene(&set, end - 1)->id : NULL, NULL);
-        for (size_t i = first; i < end; i++) {
-            const trnd_gene_piece_t *gene = trnd_gene_set_gene(&set, i);
-            TRND_TABLE_ADD(reader->table, {.text = name}, {.text = gene->id}, {.text = gene->name});
-        }
+    trnd_table_t genes = {0};
+    trnd_add_columns(&genes, TRND_INPUT_GENES);
+    trnd_reader_t of_genes = *reader;
+    of_genes.table = &genes;
+    const int ret = trnd_genes_read(&of_genes);
+    reader->table->failed |= genes.failed;
+    if (ret == TRND_OK && genes.row_count > 0) {
+        add_runs(&genes, reader->table);
     }
     trnd_report_note(reader->report,
                      "Operons were predicted: neighbours on one strand, at most %d bases apart.",
                      WIDEST_GAP);
-    trnd_gene_set_free(&set);
+    trnd_table_free(&genes);
     return ret;
 }
 
@@ -104,7 +133,7 @@ static int read_rows(const trnd_reader_t *reader, const trnd_header_t *header)
     while (ret == TRND_OK && trnd_header_next(header)) {
         const char *operon = trnd_header_field(header, OPERON);
         const char *gene = trnd_header_field(header, GENE);
-        if (*operon == '\0' || *gene == '\0' || trnd_field_is(operon, "na nan")) {
+        if (*gene == '\0' || trnd_field_is_missing(operon)) {
             continue;
         }
         if (lists && !trnd_header_has(header, GENE_NAME)) {

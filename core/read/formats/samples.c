@@ -1,6 +1,4 @@
 /* A sample table: any columns, one of which names the samples. */
-#include <string.h>
-
 #include "core/read/formats/formats.h"
 
 static const char *const words[] = {TRND_SAMPLE_WORDS " _ unnamed0"};
@@ -28,7 +26,7 @@ static int add_columns(const trnd_reader_t *reader, const trnd_header_t *header)
 }
 
 /* A sample may stand twice, if both rows say the same. */
-static int add_row(const trnd_reader_t *reader, const trnd_header_t *header, trnd_names_t *samples)
+static int add_row(const trnd_reader_t *reader, const trnd_header_t *header, trnd_row_keys_t *keys)
 {
     const trnd_record_t *record = &reader->records->record;
     trnd_table_t *table = reader->table;
@@ -37,22 +35,21 @@ static int add_row(const trnd_reader_t *reader, const trnd_header_t *header, trn
         return TRND_FAIL_LINE(reader->error, record->line, header->columns[0] + 1,
                               "the row names no sample");
     }
-    const uint32_t row = trnd_names_add(samples, sample);
-    trnd_value_t values[TRND_MOST_NAMES];
-    for (size_t column = 0; column < table->column_count; column++) {
-        values[column].text = trnd_record_field(record, source_of(header, column));
-        if (row < table->row_count &&
-            strcmp(values[column].text, trnd_table_text(table, row, column)) != 0) {
-            return TRND_FAIL_LINE(reader->error, record->line, source_of(header, column) + 1,
-                                  "the sample \"%.60s\" stands twice, with \"%.60s\" and "
-                                  "\"%.60s\": keep one row",
-                                  sample, trnd_table_text(table, row, column), values[column].text);
+    bool is_new;
+    trnd_cell_t *cells = trnd_row_of_key(keys, table, sample, &is_new);
+    for (size_t column = 1; cells != NULL && column < table->column_count; column++) {
+        const char *field = trnd_record_field(record, source_of(header, column));
+        const trnd_cell_t cell = trnd_table_text_cell(table, field);
+        if (!is_new && cell.integer != cells[column].integer) {
+            return TRND_FAIL_LINE(
+                reader->error, record->line, source_of(header, column) + 1,
+                "the sample \"%.60s\" stands twice, with \"%.60s\" and "
+                "\"%.60s\": keep one row",
+                sample, trnd_names_text(&table->texts, (uint32_t)cells[column].integer), field);
         }
+        cells[column] = cell;
     }
-    if (row >= table->row_count) {
-        trnd_table_add_row(table, values, table->column_count);
-    }
-    return trnd_limit_check(samples->count, reader->options->limits.samples, "samples",
+    return trnd_limit_check(table->row_count, reader->options->limits.samples, "samples",
                             reader->error);
 }
 
@@ -66,12 +63,12 @@ int trnd_read_samples(const trnd_reader_t *reader)
                          header.names[0]);
     }
     trnd_header_start(&header, reader->report);
-    trnd_names_t samples = {0};
+    trnd_row_keys_t keys = {0};
     int ret = add_columns(reader, &header);
     while (ret == TRND_OK && trnd_header_next(&header)) {
-        ret = add_row(reader, &header, &samples);
+        ret = add_row(reader, &header, &keys);
     }
-    trnd_report_count(reader->report, "samples", samples.count);
-    trnd_names_free(&samples);
+    trnd_report_count(reader->report, "samples", reader->table->row_count);
+    trnd_row_keys_free(&keys);
     return ret;
 }

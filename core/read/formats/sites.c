@@ -1,10 +1,17 @@
 /* Known binding sites: RegulonDB's BindingSiteSet, or a table of regulators and sequences. */
-#include <string.h>
-
 #include "core/read/formats/formats.h"
 
-#define BASES "ACGTRYSWKMBDHVN"
-#define FLANKS "acgtryswkmbdhvn"
+enum {
+    IS_BASE = 1,
+    IS_FLANK = 2,
+};
+
+#define BASE(letter) [letter] = IS_BASE, [(letter) - 'A' + 'a'] = IS_BASE | IS_FLANK
+
+static const uint8_t classes[UCHAR_MAX + 1] = {
+    BASE('A'), BASE('C'), BASE('G'), BASE('T'), BASE('R'), BASE('Y'), BASE('S'), BASE('W'),
+    BASE('K'), BASE('M'), BASE('B'), BASE('D'), BASE('H'), BASE('V'), BASE('N'),
+};
 
 static const char *const words[] = {
     [TRND_SITES_REGULATOR] = TRND_REGULATOR_WORDS,
@@ -12,9 +19,19 @@ static const char *const words[] = {
     [TRND_SITES_TARGET] = "target* transcriptionunitregulated* gene operon",
 };
 
+/* The classes that all of a field's characters have. */
+static unsigned shared_classes(const char *field)
+{
+    unsigned shared = IS_BASE | IS_FLANK;
+    for (; *field != '\0'; field++) {
+        shared &= classes[(unsigned char)*field];
+    }
+    return shared;
+}
+
 static bool is_dna(const char *field)
 {
-    return field[strspn(field, BASES FLANKS)] == '\0';
+    return shared_classes(field) & IS_BASE;
 }
 
 int trnd_read_sites(const trnd_reader_t *reader)
@@ -36,18 +53,19 @@ int trnd_read_sites(const trnd_reader_t *reader)
             without_sequence++;
             continue;
         }
-        if (!is_dna(sequence)) {
+        const unsigned shared = shared_classes(sequence);
+        if (!(shared & IS_BASE)) {
             return TRND_FAIL_LINE(reader->error, reader->records->record.line,
                                   header.columns[TRND_SITES_SEQUENCE] + 1,
                                   "\"%.60s\" is not a sequence of bases", sequence);
         }
         /* With no capital to mark it, the site is all of the sequence. */
-        g_autofree char *capitals = g_ascii_strup(sequence, -1);
+        g_autofree char *capitals = shared & IS_FLANK ? g_ascii_strup(sequence, -1) : NULL;
         TRND_TABLE_ADD(reader->table, {.text = trnd_header_field(&header, TRND_SITES_REGULATOR)},
-                       {.text = strpbrk(sequence, BASES) != NULL ? sequence : capitals},
+                       {.text = capitals != NULL ? capitals : sequence},
                        {.text = trnd_header_field(&header, TRND_SITES_TARGET)});
-        ret = trnd_limit_check(reader->table->row_count, reader->options->limits.links, "links",
-                               reader->error);
+        ret = trnd_limit_check_as(reader->table->row_count, "sites", reader->options->limits.links,
+                                  "links", reader->error);
     }
     trnd_report_count(reader->report, "sites", reader->table->row_count);
     trnd_report_count(reader->report, "regulators",

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "core/base/number.h"
-#include "core/read/input.h"
 
 #define DIGITS "0123456789"
 #define MINUS_SIGN "\u2212"
@@ -90,6 +89,10 @@ uint32_t trnd_field_rank(const char *field, const char *words)
 bool trnd_field_is_missing(const char *field)
 {
     static const char *const marks[] = {"", "NA", "-", "--", ".", "?", "\u2013", "\u2014"};
+    const int initial = *field | ('a' - 'A');
+    if (g_ascii_isalnum(*field) && initial != 'n' && initial != 'm') {
+        return false;
+    }
     for (size_t i = 0; i < G_N_ELEMENTS(marks); i++) {
         if (strcmp(field, marks[i]) == 0) {
             return true;
@@ -146,35 +149,13 @@ bool trnd_field_is_index(const char *field)
     return *field != '\0' && field[strspn(field, DIGITS)] == '\0';
 }
 
-static int compare_items(const void *a, const void *b)
+bool trnd_field_index(const char *field, uint32_t *index)
 {
-    return trnd_name_compare(*(const char *const *)a, *(const char *const *)b);
-}
-
-GPtrArray *trnd_field_split(char *field)
-{
-    GPtrArray *items = g_ptr_array_new();
-    while (field != NULL) {
-        char *item = trnd_field_clean(strsep(&field, ",;" TRND_LIST_SEPARATOR));
-        if (*item != '\0') {
-            g_ptr_array_add(items, item);
-        }
+    uint64_t value = 0;
+    const char *at = field;
+    for (; *at >= '0' && *at <= '9' && value <= UINT32_MAX; at++) {
+        value = 10 * value + (uint64_t)(*at - '0');
     }
-    g_ptr_array_sort(items, compare_items);
-    guint kept = 0;
-    for (guint i = 0; i < items->len; i++) {
-        if (kept == 0 || strcmp(items->pdata[kept - 1], items->pdata[i]) != 0) {
-            items->pdata[kept++] = items->pdata[i];
-        }
-    }
-    g_ptr_array_set_size(items, (gint)kept);
-    return items;
-}
-
-char *trnd_field_list(const char *field)
-{
-    g_autofree char *copy = g_strdup(field);
-    g_autoptr(GPtrArray) items = trnd_field_split(copy);
-    g_ptr_array_add(items, NULL);
-    return g_strjoinv(TRND_LIST_SEPARATOR, (char **)items->pdata);
+    *index = (uint32_t)value;
+    return at > field && *at == '\0' && value <= UINT32_MAX;
 }

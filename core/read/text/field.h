@@ -1,4 +1,4 @@
-/* What the text of one field means: a known word, a missing value, a number or a list. */
+/* What the text of one field means: a known word, a missing value or a number. */
 #ifndef TRND_READ_FIELD_H
 #define TRND_READ_FIELD_H
 
@@ -18,6 +18,16 @@ typedef struct {
 /* Strips padding, and the guards that keep a name from being a formula or date in a spreadsheet.
  * Returns where the text now starts. */
 char *trnd_field_clean(char *field);
+
+/* Ends a field at `end`, and cleans it. Most need no cleaning, as their first and last bytes show.
+ */
+static inline char *trnd_field_end(char *field, char *end)
+{
+    const bool clean =
+        field == end || ((signed char)*field > '\'' && *field != '=' && (signed char)end[-1] > ' ');
+    *end = '\0';
+    return clean ? field : trnd_field_clean(field);
+}
 
 /* The place, from 0, of the first of `words` that the field spells; TRND_NONE if there is none.
  * `words` has spaces between its words. Only letters and digits count, in either case, and not a
@@ -41,12 +51,8 @@ bool trnd_field_is_number(const char *field);
 /* Whether it is all digits. */
 bool trnd_field_is_index(const char *field);
 
-/* Cuts a list, with commas, semicolons or bars in it, into its items: each once, in order of name.
- * The caller frees the array, which points into `field`. */
-GPtrArray *trnd_field_split(char *field);
-
-/* The same items as a table keeps a list. The caller frees it. */
-char *trnd_field_list(const char *field);
+/* Whether it is all digits, and a number that fits. */
+bool trnd_field_index(const char *field, uint32_t *index);
 
 static inline const char *trnd_field_or(const char *field, const char *otherwise)
 {

@@ -7,7 +7,7 @@ enum {
     FEWEST_HEAD_RECORDS = 20, /* however long they are */
     PREAMBLE_LINES = 200,
     LONGEST_RECORD = 200, /* lines */
-    MOST_FIELDS = 1 << 20,
+    AHEAD_BYTES = 4096,
     CHUNK = 4096,
 };
 
@@ -24,88 +24,16 @@ static const struct {
     {' ', true, "text with spaces"},
 };
 
-size_t trnd_record_extent(const trnd_record_t *record)
-{
-    size_t extent = record->count;
-    while (extent > 0 && *record->fields[extent - 1] == '\0') {
-        extent--;
-    }
-    return extent;
-}
-
-size_t trnd_record_filled(const trnd_record_t *record)
-{
-    size_t filled = 0;
-    for (size_t column = 0; column < record->count; column++) {
-        filled += *record->fields[column] != '\0';
-    }
-    return filled;
-}
-
-uint32_t trnd_record_find(const trnd_record_t *record, const char *words, uint32_t other)
-{
-    uint32_t found = TRND_NONE;
-    uint32_t best = TRND_NONE;
-    for (uint32_t column = 0; column < record->count; column++) {
-        const uint32_t rank = trnd_field_rank(record->fields[column], words);
-        if (rank < best && column != other) {
-            best = rank;
-            found = column;
-        }
-    }
-    return found;
-}
-
-bool trnd_record_equal(const trnd_record_t *a, const trnd_record_t *b)
-{
-    for (size_t column = 0; column < MAX(a->count, b->count); column++) {
-        if (strcmp(trnd_record_field(a, column), trnd_record_field(b, column)) != 0) {
-            return false;
-        }
-    }
-    return true;
-}
-
 /* Splitting */
 
-static void end_field(void *field, size_t length, void *shared)
-{
-    trnd_records_t *records = shared;
-    /* Spaces line columns up, so a run of them is one delimiter. */
-    if ((length > 0 || records->delimiter != ' ') && records->fields->len < MOST_FIELDS) {
-        char *copy = g_string_chunk_insert_len(records->field_texts, field, (gssize)length);
-        g_ptr_array_add(records->fields, trnd_field_clean(copy));
-    }
-}
-
-static void end_record(int terminator, void *shared)
-{
-    (void)terminator;
-    ((trnd_records_t *)shared)->record_ended = true;
-}
-
-static void feed_line(trnd_records_t *records, trnd_line_t line)
-{
-    if (csv_parse(&records->parser, line.text, line.length, end_field, end_record, records) !=
-            line.length ||
-        csv_parse(&records->parser, "\n", 1, end_field, end_record, records) != 1) {
-        (void)TRND_FAIL_MEMORY(&records->text->failure);
-    }
-    records->record.fields = (const char **)records->fields->pdata;
-    records->record.count = records->fields->len;
-}
-
-/* Starts a record, and returns whether this line is all of it. */
+/* Makes one line the current record, and returns whether it is all of it. */
 static bool split_line(trnd_records_t *records, trnd_line_t line)
 {
-    csv_fini(&records->parser, NULL, NULL, NULL);
-    csv_set_delim(&records->parser, (unsigned char)records->delimiter);
-    g_ptr_array_set_size(records->fields, 0);
-    g_string_chunk_clear(records->field_texts);
-    records->record_ended = false;
+    trnd_splitter_t *splitter = records->splitters;
+    const bool ended = trnd_splitter_split(splitter, line.text, line.length, records->delimiter);
+    records->record = splitter->record;
     records->record.line = line.number;
-    feed_line(records, line);
-    return records->record_ended;
+    return ended;
 }
 
 /* Whether a text has the delimiters of a whole row. */
@@ -119,10 +47,10 @@ static bool spans_table(const trnd_records_t *records, const char *text)
 }
 
 /* Whether a field with line breaks is really several rows between two stray quotes. */
-static bool swallows_rows(const trnd_records_t *records)
+static bool swallows_rows(const trnd_records_t *records, const trnd_record_t *record)
 {
-    for (size_t column = 0; column < records->record.count; column++) {
-        const char *field = records->record.fields[column];
+    for (size_t column = 0; column < record->count; column++) {
+        const char *field = record->fields[column];
         if (strchr(field, '\n') != NULL && spans_table(records, field)) {
             return true;
         }
@@ -130,20 +58,35 @@ static bool swallows_rows(const trnd_records_t *records)
     return false;
 }
 
-void trnd_records_split(trnd_records_t *records, trnd_line_t line)
+/* For a line that ends within quotes. */
+static void split_several(trnd_records_t *records, trnd_splitter_t *splitter, size_t first_line)
 {
-    if (split_line(records, line)) {
-        return;
-    }
     trnd_text_t *text = records->text;
-    const int more = line.number == text->line_number ? LONGEST_RECORD : 0;
-    for (int i = 0; i < more && !records->record_ended && trnd_text_next(text); i++) {
-        feed_line(records, trnd_text_line(text));
-    }
-    if (text->failure.code == TRND_OK && (!records->record_ended || swallows_rows(records))) {
-        (void)TRND_FAIL_LINE(&text->failure, line.number, 0,
+    const bool ended =
+        first_line == text->line_number &&
+        trnd_splitter_split_lines(splitter, text, records->delimiter, LONGEST_RECORD);
+    if (splitter->failed) {
+        (void)TRND_FAIL_MEMORY(&text->failure);
+    } else if (text->failure.code == TRND_OK &&
+               (!ended || swallows_rows(records, &splitter->record))) {
+        (void)TRND_FAIL_LINE(&text->failure, first_line, 0,
                              "a quotation mark opens a field and is not closed: remove it");
     }
+}
+
+static inline void split_record(trnd_records_t *records, trnd_splitter_t *splitter,
+                                trnd_line_t line)
+{
+    splitter->record.line = line.number;
+    if (!trnd_splitter_split(splitter, line.text, line.length, records->delimiter)) {
+        split_several(records, splitter, line.number);
+    }
+}
+
+void trnd_records_split(trnd_records_t *records, trnd_line_t line)
+{
+    split_record(records, records->splitters, line);
+    records->record = records->splitters->record;
 }
 
 bool trnd_records_split_first(trnd_records_t *records, trnd_line_t line, size_t count)
@@ -176,6 +119,9 @@ bool trnd_records_next_line(trnd_records_t *records)
 {
     while (trnd_text_next(records->text)) {
         const char *line = records->text->line;
+        if (g_ascii_isalnum(*line)) {
+            return true;
+        }
         if (comment_start(line) != NULL) {
             records->commented_rows += spans_table(records, line);
         } else if (!is_blank(line)) {
@@ -185,20 +131,44 @@ bool trnd_records_next_line(trnd_records_t *records)
     return false;
 }
 
-bool trnd_records_next(trnd_records_t *records)
+static inline bool split_next(trnd_records_t *records, trnd_splitter_t *splitter)
 {
     while (trnd_records_next_line(records)) {
-        trnd_records_split(records, trnd_text_line(records->text));
-        if (trnd_record_extent(&records->record) > 0) {
+        split_record(records, splitter, trnd_text_line(records->text));
+        if (trnd_record_extent(&splitter->record) > 0) {
             return records->text->failure.code == TRND_OK;
         }
     }
     return false;
 }
 
+/* Short lines are split several at a time: a processor stalls on reading a field that it has only
+ * just written. */
+static void split_ahead(trnd_records_t *records)
+{
+    records->taken = records->ready = 0;
+    for (size_t bytes = 0; records->ready < TRND_RECORDS_AHEAD && bytes < AHEAD_BYTES &&
+                           split_next(records, &records->splitters[records->ready]);
+         records->ready++) {
+        bytes += records->text->length;
+    }
+}
+
+bool trnd_records_next(trnd_records_t *records)
+{
+    if (records->taken == records->ready) {
+        split_ahead(records);
+    }
+    if (records->ready == 0) {
+        return false;
+    }
+    records->record = records->splitters[records->taken++].record;
+    return true;
+}
+
 void trnd_records_seek(trnd_records_t *records, size_t line)
 {
-    records->commented_rows = 0;
+    records->commented_rows = records->taken = records->ready = 0;
     trnd_text_rewind(records->text);
     while (records->text->line_number + 1 < line && trnd_text_next(records->text)) {
     }
@@ -267,13 +237,12 @@ static char choose_delimiter(trnd_records_t *records)
     return best;
 }
 
-static trnd_record_t keep_record(trnd_records_t *records)
+static trnd_record_t keep_record(trnd_records_t *records, const trnd_record_t *record)
 {
-    trnd_record_t kept = records->record;
+    trnd_record_t kept = *record;
     kept.fields = g_new(const char *, kept.count);
     for (size_t column = 0; column < kept.count; column++) {
-        kept.fields[column] =
-            g_string_chunk_insert(records->head_texts, records->record.fields[column]);
+        kept.fields[column] = g_string_chunk_insert(records->head_texts, record->fields[column]);
     }
     return kept;
 }
@@ -293,8 +262,12 @@ static void read_preamble(trnd_records_t *records)
             g_string_erase(last, comment - text->line, (gssize)strspn(comment, "#"));
         }
     }
-    split_line(records, (trnd_line_t){last->str, last->len, 0});
-    records->remark = keep_record(records);
+    const size_t length = last->len;
+    g_string_set_size(last, length + TRND_LINE_PADDING);
+    if (length > 0) {
+        split_line(records, (trnd_line_t){last->str, length, 0});
+        records->remark = keep_record(records, &records->record);
+    }
 }
 
 static void read_head(trnd_records_t *records)
@@ -302,9 +275,9 @@ static void read_head(trnd_records_t *records)
     size_t widths[TRND_HEAD_RECORDS] = {0};
     trnd_text_rewind(records->text);
     for (size_t bytes = 0;
-         head_has_room(records->head_count, bytes) && trnd_records_next(records);) {
-        widths[records->head_count] = records->record.count;
-        records->head[records->head_count++] = keep_record(records);
+         head_has_room(records->head_count, bytes) && split_next(records, records->splitters);) {
+        widths[records->head_count] = records->splitters->record.count;
+        records->head[records->head_count++] = keep_record(records, &records->splitters->record);
         bytes += records->text->length;
     }
     size_t votes;
@@ -324,14 +297,13 @@ int trnd_records_open(trnd_records_t *records, trnd_text_t *text, trnd_error_t *
 {
     *records = (trnd_records_t){
         .text = text,
-        .width = MOST_FIELDS,
+        .width = TRND_MOST_FIELDS,
         .preamble = g_ptr_array_new(),
-        .fields = g_ptr_array_new(),
-        .field_texts = g_string_chunk_new(CHUNK),
         .head_texts = g_string_chunk_new(CHUNK),
     };
-    csv_init(&records->parser, CSV_APPEND_NULL);
-    csv_set_blk_size(&records->parser, CHUNK);
+    for (size_t i = 0; i < TRND_RECORDS_AHEAD; i++) {
+        trnd_splitter_init(&records->splitters[i]);
+    }
     records->delimiter = choose_delimiter(records);
     read_preamble(records);
     read_head(records);
@@ -364,9 +336,9 @@ void trnd_records_close(trnd_records_t *records)
         g_free(records->head[i].fields);
     }
     g_free(records->remark.fields);
-    csv_free(&records->parser);
+    for (size_t i = 0; i < TRND_RECORDS_AHEAD; i++) {
+        trnd_splitter_free(&records->splitters[i]);
+    }
     g_ptr_array_unref(records->preamble);
-    g_ptr_array_unref(records->fields);
-    g_string_chunk_free(records->field_texts);
     g_string_chunk_free(records->head_texts);
 }

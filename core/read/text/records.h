@@ -1,4 +1,4 @@
-/* Delimited text as records of fields, through libcsv. Comments and blank rows are passed over.
+/* Delimited text as records of fields. Comments and blank rows are passed over.
  *
  * Opening reads the first records into `head`, from which the delimiter is chosen and a format can
  * work out its layout. It then seeks to where its data starts, and streams the rest. A failure ends
@@ -7,20 +7,12 @@
 #ifndef TRND_READ_RECORDS_H
 #define TRND_READ_RECORDS_H
 
-#include <csv.h>
-
-#include "core/read/text/field.h"
-#include "core/read/text/text.h"
+#include "core/read/text/splitter.h"
 
 enum {
-    TRND_HEAD_RECORDS = 100
+    TRND_HEAD_RECORDS = 100,
+    TRND_RECORDS_AHEAD = 32,
 };
-
-typedef struct {
-    const char **fields; /* cleaned (field.h) */
-    size_t count;
-    size_t line; /* where it starts */
-} trnd_record_t;
 
 typedef struct {
     trnd_text_t *text;
@@ -36,11 +28,10 @@ typedef struct {
     GPtrArray *preamble;  /* the first comments before the head, whole */
     trnd_record_t remark; /* the last comment before it, split: it may be a header */
 
-    struct csv_parser parser;
-    GPtrArray *fields;
-    GStringChunk *field_texts;
+    trnd_splitter_t splitters[TRND_RECORDS_AHEAD]; /* those from `taken` to `ready` hold the next */
+    size_t taken;
+    size_t ready;
     GStringChunk *head_texts;
-    bool record_ended;
 } trnd_records_t;
 
 /* Close the records whatever the outcome. */
@@ -50,11 +41,11 @@ TRND_MUST_USE int trnd_records_open(trnd_records_t *records, trnd_text_t *text,
 /* Makes the record that starts at or after `line` the next. */
 void trnd_records_seek(trnd_records_t *records, size_t line);
 
-/* Moves to the next record; false at the end. */
+/* Moves to the next record; false at the end. The text may be some lines further on. */
 bool trnd_records_next(trnd_records_t *records);
 
-/* The two halves of trnd_records_next, for a reader with a quicker way through most lines. Only
- * the text's current line can be the start of a record of several. */
+/* In place of trnd_records_next, for a reader with a quicker way through most lines. Only the
+ * text's current line can be the start of a record of several. */
 bool trnd_records_next_line(trnd_records_t *records);
 void trnd_records_split(trnd_records_t *records, trnd_line_t line);
 
@@ -68,22 +59,5 @@ bool trnd_records_has_comment(const trnd_records_t *records, const char *start);
 const char *trnd_records_format(const trnd_records_t *records);
 
 void trnd_records_close(trnd_records_t *records);
-
-/* "" past the record's end, and so for the column TRND_NONE. */
-static inline const char *trnd_record_field(const trnd_record_t *record, size_t column)
-{
-    return column < record->count ? record->fields[column] : "";
-}
-
-/* The count of fields up to the last that is not empty. */
-size_t trnd_record_extent(const trnd_record_t *record);
-
-/* The count of fields that are not empty. */
-size_t trnd_record_filled(const trnd_record_t *record);
-
-/* The column, apart from `other`, that spells the best of `words` (field.h); or TRND_NONE. */
-uint32_t trnd_record_find(const trnd_record_t *record, const char *words, uint32_t other);
-
-bool trnd_record_equal(const trnd_record_t *a, const trnd_record_t *b);
 
 #endif

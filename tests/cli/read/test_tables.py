@@ -1,4 +1,9 @@
 """Networks, operons, annotations and genomes, in each layout."""
+import csv
+import io
+import random
+from collections import Counter
+
 import networkx
 import pytest
 
@@ -26,6 +31,8 @@ NETWORKS = [
     ("A\tB\nx\t1\t0\ny\t-1\t0\nz\t0\t1\n", SIGNED),
     ("TF,x,y,z\nA,1,-1,0\nB,0,,1\n", SIGNED),
     (graphml(), SIGNED),
+    ("source,target,is_stimulation,is_inhibition\nA,x,1,0\nA,y,0,1\nB,z,1,0\n", SIGNED),
+    ("source,target,is_stimulation,is_inhibition,mor\nA,x,1,1,1\nA,y,0,1,-1\nB,z,0,0,1\n", SIGNED),
     ("regulator,target,type\nA,x,2\nA,y,3\nB,z,2\n", UNSIGNED),
     ("regulator,target,score,site\nA,x,3,ACGT\nA,y,2,\nB,z,1,\n", UNSIGNED),
     ("A x\nA y\nB z\n", UNSIGNED),
@@ -69,6 +76,58 @@ def test_letters_of_evidence_are_read_only_where_they_mean_it(read):
     assert read.rows("network", text.format("confidence"), "evidence") == [("unknown",)]
 
 
+def test_omnipath_gives_signs_by_flags_and_genes_by_symbols(read):
+    text = (
+        "source\ttarget\tsource_genesymbol\ttarget_genesymbol\t"
+        "is_stimulation\tis_inhibition\ttype\n"
+        "P1\tQ1\tAAA\tXXX\tTrue\tFalse\ttranscriptional\n"
+        "P1\tQ2\tAAA\tYYY\tTrue\tTrue\ttranscriptional\n"
+        "COMPLEX:P2_P3\tQ1\tBBB_CCC\tXXX\tFalse\tTrue\ttranscriptional\n"
+        "COMPLEX:P2_P3\tQ2\tBBB_CCC\tYYY\tFalse\tFalse\ttranscriptional\n"
+    )
+    table, report = read("network", text)
+    assert list(table.sign) == ["+", "+-", "-", "?"]
+    assert list(table.regulator_genes) == ["AAA", "AAA", "BBB|CCC", "BBB|CCC"]
+    assert list(table.target_name) == ["XXX", "YYY"] * 2
+    assert report["columns"]["sign"] == "is_stimulation" and "warnings" not in report
+
+
+def test_the_sizes_of_a_random_network(read):
+    draw = random.Random(1)
+    names = [f"n{i}" for i in range(40)] + ["weak", "factor"]
+    spellings = {str(i / 1000): "+" for i in range(1, 400)} | {"-": "-", "down": "-", "both": "+-"}
+    rows = [
+        (draw.choice(names[20:]), draw.choice(names), draw.choice([*spellings, *"-" * 200]))
+        for _ in range(1500)
+    ]
+    table, report = read("network", "tf,target,sign\n" + "\n".join(map(",".join, rows)))
+    assert list(table.sign) == [spellings[row[2]] for row in rows]
+    assert report["links"] == len({row[:2] for row in rows})
+    assert (report["regulators"], report["targets"]) == (22, 42)
+    signs = Counter(table.sign)
+    assert report["signs"] == {
+        "activating": signs["+"],
+        "repressing": signs["-"],
+        "dual": signs["+-"],
+    }
+
+
+@pytest.mark.parametrize("delimiter", "\t,;")
+def test_random_fields_are_split_as_python_wrote_them(read, delimiter):
+    draw = random.Random(2)
+
+    def field():
+        letters = draw.choice(["ab1\u00e9", 'ab "' + delimiter])
+        return draw.choice(["", "x" + "".join(draw.choices(letters, k=draw.randrange(20))) + "y"])
+
+    rows = [[f"s{i}", field(), field(), field()] for i in range(500)]
+    rows[300][2] = "two\nlines"
+    padded = ([draw.choice(["{}", " {}", "{}\u00a0"]).format(text) for text in row] for row in rows)
+    text = io.StringIO()
+    csv.writer(text, delimiter=delimiter).writerows([["sample", "a", "b", "c"], *padded])
+    assert read("samples", text.getvalue())[0].values.tolist() == rows
+
+
 def test_a_regulator_has_one_kind(read):
     text = "regulator,gene_id,source\nA,x,paper\nA,y,db_sRNA\nB;C,x,paper\n"
     rows = read.rows("network", text, "regulator", "kind", "regulator_genes")
@@ -81,6 +140,7 @@ def test_a_regulator_has_one_kind(read):
         "operon\tgene\no\ta\no\tb\np\tc\n",
         "o\ta\no\tb\np\tc\n",
         "a\to\nb\to\nc\tp\n",
+        "operon\tgene\no\ta\no\tb\np\tc\n-\td\n-\te\nNone\tf\n",
         'Operon,Genes\no,"a, b"\np,c\n',
         ",strand,gene_name,operon\na,+,x,o\nb,+,y,o\nc,-,z,p\nd,-,w,\n",
         "# (1) Operon name\n# (2) Name/Blattner number of its genes\no\tx|a,y|b,\np\tc|,\n",
@@ -114,6 +174,21 @@ def test_gff_in_any_order_gives_genes_and_operons(read, step):
         ("t5", "", "", "d", "501", "600", "-1", ""),
     ]
     assert read.rows("operons", text, "operon") == [("t1-t2",)] * 2 + [("t3",), ("t4",), ("t5",)]
+
+
+def test_gtf_repeats_its_synonyms_and_quotes_its_semicolons(read):
+    text = (
+        'c\t.\tgene\t1\t90\t.\t+\t.\tgene_id "t1"; gene "one"; gene_synonym "uno"; '
+        'gene_synonym "eins"; note "short; gene fragment"; product "a; b";\n'
+    )
+    rows = read.rows("genes", text, "name", "synonyms", "product")
+    assert rows == [("one", "eins|uno", "a; b")]
+
+
+def test_a_gene_in_many_rows_has_all_their_names(read):
+    text = "id\tname\tsynonyms\n" + "".join(f"t1\tn{i % 2}\ts{i};s0\n" for i in range(30, 0, -1))
+    synonyms = "|".join(["n1", *(f"s{i}" for i in range(31))])
+    assert read.rows("genes", text, "id", "name", "synonyms") == [("t1", "n0", synonyms)]
 
 
 def test_a_gene_table_under_a_row_of_groups(read):
@@ -151,8 +226,8 @@ def test_a_sample_table_from_r_or_with_its_own_word_for_samples(read):
 
 
 def test_a_genome(read):
-    rows = read.rows("genome", ">c one\r\nacgu\r\nRY N\r\n\r\n>d\r\nT", "contig", "bases")
-    assert rows == [("c", "ACGTNNN"), ("d", "T")]
+    rows = read.rows("genome", ">c one\r\nacgu\r\nRY N\r\n\r\n>d\r\nT\n>e\nt", "contig", "bases")
+    assert rows == [("c", "ACGTNNN"), ("d", "T"), ("e", "T")]
 
 
 @pytest.mark.parametrize(
