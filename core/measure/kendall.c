@@ -26,7 +26,7 @@ enum {
     STRETCH = 256, /* words */
     /* Where the bitwise way stops winning. */
     BITWISE_MOST_SAMPLES = 1024,
-    BITWISE_MOST_BYTES = 32 << 20,
+    BITWISE_MOST_BYTES = 64 << 20,
     BITWISE_LEAST_USES = 8,
 };
 

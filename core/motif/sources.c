@@ -70,31 +70,44 @@ static int inform(void *shared, size_t first, size_t end, size_t worker, trnd_co
     return TRND_OK;
 }
 
+/* Fills the measures from place `first` on. */
+static int measure_slice(const trnd_sources_t *sources, const trnd_pair_t *pairs, size_t first,
+                         size_t count, float *const *measures, trnd_context_t *context)
+{
+    trnd_arena_t work = {0};
+    const trnd_selection_t selection =
+        trnd_pairs_select(&sources->means, pairs + first, count, &work);
+    int ret = trnd_arena_check(&work, &context->error);
+    if (ret == TRND_OK && measures[TRND_PEARSON] != NULL) {
+        ret = trnd_pairs_correlate(&selection, false, measures[TRND_PEARSON] + first, context);
+    }
+    if (ret == TRND_OK && measures[TRND_SPEARMAN] != NULL) {
+        ret = trnd_pairs_correlate(&selection, true, measures[TRND_SPEARMAN] + first, context);
+    }
+    if (ret == TRND_OK && measures[TRND_KENDALL] != NULL) {
+        ret = trnd_kendall(&selection, measures[TRND_KENDALL] + first, context);
+    }
+    if (ret == TRND_OK && measures[TRND_INFORMATION] != NULL) {
+        informing_t informing = {&sources->information, pairs + first,
+                                 measures[TRND_INFORMATION] + first};
+        ret = trnd_parallel_ranges(count, PAIRS_PER_TASK, inform, &informing, context);
+    }
+    trnd_arena_free(&work);
+    return ret;
+}
+
 int trnd_sources_measure(const trnd_sources_t *sources, const trnd_pair_t *pairs, size_t count,
-                         trnd_arena_t *arena, float *measures[TRND_MEASURES],
+                         size_t slice, trnd_arena_t *arena, float *measures[TRND_MEASURES],
                          trnd_context_t *context)
 {
     for (trnd_source_t measure = 0; measure < TRND_MEASURES; measure++) {
         measures[measure] =
             trnd_sources_have(sources, measure) ? TRND_NEW(arena, float, count + TRND_BLOCK) : NULL;
     }
-    trnd_arena_t work = {.failed = arena->failed};
-    const trnd_selection_t selection = trnd_pairs_select(&sources->means, pairs, count, &work);
-    int ret = trnd_arena_check(&work, &context->error);
-    if (ret == TRND_OK && measures[TRND_PEARSON] != NULL) {
-        ret = trnd_pairs_correlate(&selection, false, measures[TRND_PEARSON], context);
+    int ret = trnd_arena_check(arena, &context->error);
+    for (size_t first = 0; ret == TRND_OK && first < count; first += slice) {
+        ret = measure_slice(sources, pairs, first, MIN(slice, count - first), measures, context);
     }
-    if (ret == TRND_OK && measures[TRND_SPEARMAN] != NULL) {
-        ret = trnd_pairs_correlate(&selection, true, measures[TRND_SPEARMAN], context);
-    }
-    if (ret == TRND_OK && measures[TRND_KENDALL] != NULL) {
-        ret = trnd_kendall(&selection, measures[TRND_KENDALL], context);
-    }
-    if (ret == TRND_OK && measures[TRND_INFORMATION] != NULL) {
-        informing_t informing = {&sources->information, pairs, measures[TRND_INFORMATION]};
-        ret = trnd_parallel_ranges(count, PAIRS_PER_TASK, inform, &informing, context);
-    }
-    trnd_arena_free(&work);
     return ret;
 }
 
@@ -222,8 +235,8 @@ int trnd_sources_gather(const trnd_sources_t *sources, trnd_motif_kind_t kind,
     }
     int ret = trnd_arena_check(&scratch, &context->error);
     if (ret == TRND_OK && work.edges.count > 0) {
-        ret = trnd_sources_measure(sources, work.edges.pairs, work.edges.count, &scratch,
-                                   work.measures, context);
+        ret = trnd_sources_measure(sources, work.edges.pairs, work.edges.count, work.edges.count,
+                                   &scratch, work.measures, context);
     }
     if (ret == TRND_OK) {
         ret = trnd_parallel_ranges(count, TRND_BLOCK, gather_block, &work, context);

@@ -36,9 +36,10 @@ static inline bool trnd_sources_have(const trnd_sources_t *sources, size_t sourc
 }
 
 /* Makes `measures`: for each that is wanted, a value for each pair of operons; NULL for the rest.
- * A whole block may be read from any pair on. */
+ * A whole block may be read from any pair on. Pairs are taken `slice` at a time, and only a slice's
+ * operons are prepared at once. */
 TRND_MUST_USE int trnd_sources_measure(const trnd_sources_t *sources, const trnd_pair_t *pairs,
-                                       size_t count, trnd_arena_t *arena,
+                                       size_t count, size_t slice, trnd_arena_t *arena,
                                        float *measures[TRND_MEASURES], trnd_context_t *context);
 
 /* Whether regulator `a` comes before `b` among a motif's nodes: see trnd_edge. */

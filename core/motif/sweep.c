@@ -5,6 +5,11 @@
 
 #include <string.h>
 
+enum {
+    OPERONS_AT_ONCE =
+        512 /* few enough for Kendall's faster way, which takes much memory for each */
+};
+
 static size_t count_pairs(const trnd_sweeps_t *sweeps)
 {
     return trnd_pairs_among(sweeps->plan->regulator_count);
@@ -46,7 +51,9 @@ int trnd_sweeps_measure(trnd_sweeps_t *sweeps, trnd_arena_t *arena, trnd_context
     int ret = trnd_arena_check(&work, &context->error);
     if (ret == TRND_OK) {
         list_pairs(sweeps->plan, pairs);
-        ret = trnd_sources_measure(sweeps->sources, pairs, count, arena, sweeps->measures, context);
+        ret = trnd_sources_measure(sweeps->sources, pairs, count,
+                                   OPERONS_AT_ONCE * sweeps->plan->regulator_count, arena,
+                                   sweeps->measures, context);
     }
     trnd_arena_free(&work);
     return ret;
