@@ -4,49 +4,58 @@
 #include <math.h>
 
 #include "core/base/random.h"
-#include "core/motif/counter.h"
+#include "core/motif/count.h"
 
 const char *const trnd_census_names[] = {"feed_forward", "bi_fan", "feed_forward_induced",
                                          "bi_fan_induced"};
 
+enum {
+    DENSE = 16 /* from one link in so many possible, the dense way of counting is the faster */
+};
+
+/* A worker makes its wiring when it first needs one. */
+typedef struct {
+    trnd_wiring_t wiring;
+    trnd_arena_t arena;
+} worker_t;
+
 typedef struct {
     const trnd_network_t *network;
     trnd_census_t *censuses;
-    trnd_counter_t **counters; /* by worker; each makes its own when it first needs one */
-    trnd_arena_t *arenas;      /* likewise */
+    worker_t *workers;
 } survey_t;
 
 /* Tasks are handed out in order, so the first meets a wiring that was never shuffled. */
-static int take_one(void *shared, size_t index, size_t worker, trnd_context_t *context)
+static int take_one(void *shared, size_t index, size_t number, trnd_context_t *context)
 {
     const survey_t *survey = shared;
-    if (survey->counters[worker] == NULL) {
-        survey->counters[worker] = trnd_counter_new(&survey->arenas[worker], survey->network);
+    const trnd_network_t *network = survey->network;
+    worker_t *worker = &survey->workers[number];
+    if (worker->wiring.network == NULL) {
+        worker->wiring = trnd_wiring_new(&worker->arena, network);
     }
-    const int ret = trnd_arena_check(&survey->arenas[worker], &context->error);
+    const int ret = trnd_arena_check(&worker->arena, &context->error);
     if (ret != TRND_OK) {
         return ret;
     }
-    trnd_counter_t *counter = survey->counters[worker];
     if (index > 0) {
-        trnd_wiring_shuffle(trnd_counter_wiring(counter),
-                            trnd_random_mix(context->seed, index - 1));
+        trnd_wiring_shuffle(&worker->wiring, trnd_random_mix(context->seed, index - 1));
     }
-    survey->censuses[index] = trnd_counter_count(counter);
-    return TRND_OK;
+    return network->link_count * DENSE > network->regulator_count * network->target_count
+               ? trnd_count_dense(&worker->wiring, &survey->censuses[index], &context->error)
+               : trnd_count_sparse(&worker->wiring, &survey->censuses[index], &context->error);
 }
 
 int trnd_census_take(const trnd_network_t *network, size_t random_count, trnd_census_t *censuses,
                      trnd_context_t *context)
 {
     trnd_arena_t arena = {0};
-    survey_t survey = {network, censuses, TRND_NEW(&arena, trnd_counter_t *, context->threads),
-                       TRND_NEW(&arena, trnd_arena_t, context->threads)};
+    survey_t survey = {network, censuses, TRND_NEW(&arena, worker_t, context->threads)};
     int ret = trnd_arena_check(&arena, &context->error);
     if (ret == TRND_OK) {
         ret = trnd_parallel_for(1 + random_count, take_one, &survey, context);
-        for (size_t worker = 0; worker < context->threads; worker++) {
-            trnd_arena_free(&survey.arenas[worker]);
+        for (size_t i = 0; i < context->threads; i++) {
+            trnd_arena_free(&survey.workers[i].arena);
         }
     }
     trnd_arena_free(&arena);
@@ -55,7 +64,8 @@ int trnd_census_take(const trnd_network_t *network, size_t random_count, trnd_ce
 
 size_t trnd_census_memory(size_t regulators, size_t nodes, size_t links)
 {
-    return trnd_counter_memory(regulators, nodes, links);
+    /* Either way of counting takes a few words for each link and node. */
+    return trnd_wiring_memory(regulators, nodes, links) + (links + 6 * nodes) * sizeof(uint32_t);
 }
 
 trnd_significance_t trnd_census_significance(const trnd_census_t *censuses, size_t random_count,

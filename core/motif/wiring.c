@@ -11,35 +11,44 @@
 enum {
     PASSES = 6, /* over the links, in which each is offered about twice as many switches */
     BATCH = 64,
-    CACHED_BITS = 4 << 20,
+    CACHED_WORDS = 64 << 10,
 };
+
+static size_t words_in_row(size_t nodes)
+{
+    return (trnd_bits_words(nodes) + TRND_LINE_WORDS - 1) / TRND_LINE_WORDS * TRND_LINE_WORDS;
+}
+
+static uint64_t *word_of(const trnd_wiring_t *wiring, size_t from, size_t to)
+{
+    return wiring->bits + from * wiring->words + to / TRND_WORD_BITS;
+}
 
 static void copy_network(const trnd_wiring_t *wiring)
 {
-    const trnd_network_t *network = wiring->network;
-    for (size_t i = 0; i < network->link_count; i++) {
-        const trnd_link_t link = network->links[i];
+    for (size_t i = 0; i < wiring->network->link_count; i++) {
+        const trnd_link_t link = wiring->network->links[i];
         wiring->wires[i] = (trnd_wire_t){link.regulator, link.target};
-        trnd_bits_toggle(wiring->bits, link.regulator * network->target_count + link.target, 1);
+        trnd_bits_toggle(word_of(wiring, link.regulator, 0), link.target, true);
     }
 }
 
+/* By the wires, which may be far fewer than the words. */
 static void clear_bits(const trnd_wiring_t *wiring)
 {
-    const trnd_network_t *network = wiring->network;
-    for (size_t i = 0; i < network->link_count; i++) {
-        const trnd_wire_t wire = wiring->wires[i];
-        wiring->bits[(wire.from * network->target_count + wire.to) / TRND_WORD_BITS] = 0;
+    for (size_t i = 0; i < wiring->network->link_count; i++) {
+        *word_of(wiring, wiring->wires[i].from, wiring->wires[i].to) = 0;
     }
 }
 
 trnd_wiring_t trnd_wiring_new(trnd_arena_t *arena, const trnd_network_t *network)
 {
-    const size_t words = trnd_bits_words(network->regulator_count * network->target_count);
+    const size_t words = words_in_row(network->target_count);
     const trnd_wiring_t wiring = {
         .network = network,
         .wires = TRND_NEW(arena, trnd_wire_t, network->link_count),
-        .bits = TRND_NEW(arena, uint64_t, words),
+        .bits = TRND_NEW(arena, uint64_t, words * network->regulator_count),
+        .words = words,
     };
     if (!arena->failed) {
         copy_network(&wiring);
@@ -49,22 +58,22 @@ trnd_wiring_t trnd_wiring_new(trnd_arena_t *arena, const trnd_network_t *network
 
 size_t trnd_wiring_memory(size_t regulators, size_t nodes, size_t links)
 {
-    return trnd_bits_words(regulators * nodes) * sizeof(uint64_t) + links * sizeof(trnd_wire_t);
+    return regulators * words_in_row(nodes) * sizeof(uint64_t) + links * sizeof(trnd_wire_t);
 }
 
-static void try_switch(uint64_t *bits, size_t nodes, trnd_wire_t *one, trnd_wire_t *other)
+static void try_switch(const trnd_wiring_t *wiring, trnd_wire_t *one, trnd_wire_t *other)
 {
-    const size_t a = one->from * nodes;
-    const size_t b = other->from * nodes;
+    uint64_t *a = word_of(wiring, one->from, 0);
+    uint64_t *b = word_of(wiring, other->from, 0);
     const uint32_t y = one->to;
     const uint32_t z = other->to;
     /* A branch here would be mispredicted for every third switch. */
-    const bool allowed = !((one->from == z) | (other->from == y) | trnd_bits_has(bits, a + z) |
-                           trnd_bits_has(bits, b + y));
-    trnd_bits_toggle(bits, a + y, allowed);
-    trnd_bits_toggle(bits, b + z, allowed);
-    trnd_bits_toggle(bits, a + z, allowed);
-    trnd_bits_toggle(bits, b + y, allowed);
+    const bool allowed =
+        !((one->from == z) | (other->from == y) | trnd_bits_has(a, z) | trnd_bits_has(b, y));
+    trnd_bits_toggle(a, y, allowed);
+    trnd_bits_toggle(b, z, allowed);
+    trnd_bits_toggle(a, z, allowed);
+    trnd_bits_toggle(b, y, allowed);
     const uint32_t change = (y ^ z) * allowed;
     one->to = y ^ change;
     other->to = z ^ change;
@@ -76,20 +85,19 @@ static void switch_batch(const trnd_wiring_t *wiring, trnd_wire_t *wires, size_t
                          uint64_t seed, uint64_t first_draw)
 {
     const uint64_t count = wiring->network->link_count;
-    const size_t nodes = wiring->network->target_count;
-    uint64_t *bits = wiring->bits;
+    const bool cached = wiring->network->regulator_count * wiring->words <= CACHED_WORDS;
     trnd_wire_t *partners[BATCH];
     for (size_t i = 0; i < size; i++) {
         partners[i] = &wiring->wires[(trnd_random_mix(seed, first_draw + i) >> 32) * count >> 32];
         __builtin_prefetch(partners[i]);
     }
-    for (size_t i = 0; nodes * wiring->network->regulator_count > CACHED_BITS && i < size; i++) {
-        const size_t row = partners[i]->from * nodes;
-        __builtin_prefetch(&bits[(row + partners[i]->to) / TRND_WORD_BITS]);
-        __builtin_prefetch(&bits[(row + wires[i].to) / TRND_WORD_BITS]);
+    for (size_t i = 0; !cached && i < size; i++) {
+        __builtin_prefetch(word_of(wiring, partners[i]->from, partners[i]->to));
+        __builtin_prefetch(word_of(wiring, partners[i]->from, wires[i].to));
     }
+    const trnd_wiring_t own = *wiring; /* which the compiler can see that no switch changes */
     for (size_t i = 0; i < size; i++) {
-        try_switch(bits, nodes, &wires[i], partners[i]);
+        try_switch(&own, &wires[i], partners[i]);
     }
 }
 

@@ -5,7 +5,8 @@
 #include "core/base/network.h"
 
 enum {
-    TRND_WORD_BITS = 64
+    TRND_WORD_BITS = 64,
+    TRND_LINE_WORDS = 8,
 };
 
 static inline size_t trnd_bits_words(size_t bits)
@@ -33,7 +34,8 @@ typedef struct {
 typedef struct {
     const trnd_network_t *network; /* a graph's */
     trnd_wire_t *wires;            /* one for each of its links, from the same regulator */
-    uint64_t *bits;                /* regulators by nodes: set where there is a wire */
+    uint64_t *bits;                /* a row for each regulator, set for its targets */
+    size_t words;                  /* in a row: a multiple of TRND_LINE_WORDS */
 } trnd_wiring_t;
 
 /* Check the arena before use. */
@@ -50,7 +52,7 @@ void trnd_wiring_shuffle(trnd_wiring_t *wiring, uint64_t seed);
 static inline bool trnd_wiring_has(const trnd_wiring_t *wiring, size_t from, size_t to)
 {
     return from < wiring->network->regulator_count &&
-           trnd_bits_has(wiring->bits, from * wiring->network->target_count + to);
+           trnd_bits_has(wiring->bits + from * wiring->words, to);
 }
 
 #endif

@@ -1,6 +1,6 @@
 """The census, Kendall's tau, cross-validation and the scan: beside their peers, and at scale."""
-import shutil
 import subprocess
+import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,8 @@ from peers import motifs_numpy
 from sklearn.metrics import roc_auc_score
 
 Files = dict[str, Any]
+Jobs = dict[str, dict[str, Any]]  # parameters, by kind
+LONG_JOB = 0.8  # seconds, with room for a slower machine to take one
 LEVELS = [("", 1.0), ("avx2", 0.5)]  # a cap on the vector level, and the share of a floor it owes
 
 
@@ -38,9 +40,12 @@ def quickest(bench: Bench, stages: list[str], kind: str, cpu: str, **params: Any
     return min(costs, key=lambda cost: cost.stage(*stages))
 
 
-def train(bench: Bench, files: Files, **params: Any) -> tuple[Cost, Path]:
-    cost = bench.run("motif-train", **files, **params)
-    return cost, Path(shutil.copy(bench.folder / "out/model.tsv", bench.folder))
+def train(bench: Bench, **params: Any) -> Path:
+    """The model's file."""
+    out = Path(tempfile.mkdtemp(dir=bench.folder))
+    words = [TRND, "run", "motif-train", *options(out=out, **params)]
+    subprocess.run(words, check=True, capture_output=True)
+    return out / "model.tsv"
 
 
 def regulators_and_targets(files: Files, count: int) -> tuple[list[str], list[str]]:
@@ -77,7 +82,7 @@ def kendall(bench: Bench) -> None:
     command = ["Rscript", Path(__file__).parent / "peers/kendall.R", bench.folder / "rows.tsv"]
     theirs = float(subprocess.check_output(list(map(str, command))))
     theirs *= 1 - len(targets) * (len(targets) - 1) / (len(rows) * (len(rows) - 1))
-    model = train(bench, files, features="k", repeats=1)[1]
+    model = train(bench, features="k", repeats=1, **files)
     for cpu, owed in LEVELS:
         params = {"model": model, "targets": targets, "random_operons": 0, **files}
         cost = quickest(bench, ["features"], "motif-scan", cpu, **params)
@@ -117,7 +122,7 @@ def cross_validation(bench: Bench) -> None:
 def scan(bench: Bench) -> None:
     files = organism(bench)
     regulators, targets = regulators_and_targets(files, 160)
-    model = train(bench, files, motif="bi_fan", features="all", repeats=1)[1]
+    model = train(bench, motif="bi_fan", features="all", repeats=1, **files)
     rows = table(files["expression"], index_col=0).loc[regulators + targets[:16]].values
     peer = motifs_numpy.Model(model)
     theirs = function_seconds(lambda: motifs_numpy.scan(peer, rows, len(regulators)))
@@ -135,41 +140,54 @@ def scan(bench: Bench) -> None:
     bench.compare(work, large.megabytes, "16 targets", cost.megabytes, most=1.5)
 
 
-def costs_on(bench: Bench, files: Files) -> dict[str, Cost]:
-    costs = {"motifs": bench.run("motifs", network=files["network"], random_networks=100)}
+def correlation_jobs(bench: Bench, files: Files) -> Jobs:
+    """With the default features, bench_interfaces.py times these on every shape."""
+    training = {"motif": "bi_fan", "features": "all", **files}
     targets = regulators_and_targets(files, 16)[1]
-    for features in "regulon", "all":
-        cost, model = train(bench, files, motif="bi_fan", features=features, examples=500)
-        costs[f"motif-train {features}"] = cost
-        costs[f"motif-scan {features}"] = bench.run(
-            "motif-scan", model=model, targets=targets, **files
-        )
-    return costs
+    scanning = {"model": train(bench, **training), "targets": targets, **files}
+    return {"motif-train": training, "motif-scan": scanning}
 
 
 def scaling(bench: Bench) -> None:
-    usual = costs_on(bench, organism(bench))
+    jobs = correlation_jobs(bench, organism(bench))
+    usual = {kind: bench.run(kind, **params) for kind, params in jobs.items()}
     for what, size in ("genes", 42790), ("samples", 4660):
-        for work, cost in costs_on(bench, organism(bench, **{what: size})).items():
-            base = usual[work].seconds
-            work = f"{work}: ten times the {what}"
-            bench.compare(work, cost.seconds, "usual size", base, most=15, megabytes=cost.megabytes)
+        for kind, params in correlation_jobs(bench, organism(bench, **{what: size})).items():
+            work, cost = f"{kind} all: ten times the {what}", bench.run(kind, **params)
+            bench.growth(work, cost, usual[kind])
+            if cost.seconds > LONG_JOB:
+                bench.on_two_threads(work, kind, **params)
 
 
-def dense_census(bench: Bench) -> None:
+def wide_scans(bench: Bench) -> None:
+    files = organism(bench)
+    genes = list(table(files["expression"], usecols=[0]).iloc[:, 0])
+    for work, motif, features, targets in [
+        ("loops of every gene, all", "feed_forward", "all", genes),
+        ("bi-fans of 500 genes, regulon", "bi_fan", "regulon", genes[:500]),
+    ]:
+        model = train(bench, motif=motif, features=features, repeats=1, **files)
+        params = {"model": model, "targets": targets, **files}
+        bench.on_two_threads(f"motif-scan: {work}", "motif-scan", **params)
+
+
+def random_network(bench: Bench, regulators: int, links: int) -> Path:
+    nodes = np.random.default_rng(1).integers([regulators, 20_000], size=(links, 2))
+    names = pd.DataFrame(np.char.add("g", nodes.astype(str)), columns=["regulator", "target"])
+    path = bench.folder / f"network-{regulators}-{links}.tsv"
+    names.to_csv(path, sep="\t", index=False)
+    return path
+
+
+def large_census(bench: Bench) -> None:
     """The time for a link should not grow much with the network."""
-    costs = []
-    for regulators, links in (150, 50_000), (1500, 500_000):
-        nodes = np.random.default_rng(1).integers([regulators, 20_000], size=(links, 2))
-        network = bench.folder / "dense.tsv"
-        names = pd.DataFrame(np.char.add("g", nodes.astype(str)), columns=["regulator", "target"])
-        names.to_csv(network, sep="\t", index=False)
-        costs.append(bench.run("motifs", network=network, random_networks=10))
-    work, small, large = "motifs: 1,500 regulators, 500,000 links", *costs
-    peer = "a tenth of each"
+    networks = random_network(bench, 150, 50_000), random_network(bench, 1500, 500_000)
+    small, large = (bench.run("motifs", network=each, random_networks=10) for each in networks)
+    work, peer = "motifs: 1,500 regulators, 500,000 links", "a tenth of each"
     bench.compare(work, large.seconds, peer, small.seconds, most=15, megabytes=large.megabytes)
+    bench.on_two_threads(work, "motifs", network=networks[1], random_networks=100)
 
 
 def measure(bench: Bench) -> None:
-    for part in census, kendall, cross_validation, scan, scaling, dense_census:
+    for part in census, kendall, cross_validation, scan, scaling, wide_scans, large_census:
         part(bench)

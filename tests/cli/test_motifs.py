@@ -61,10 +61,10 @@ def test_counts_and_lists_match_brute_force_and_igraph(run, write, shape):
     assert result["census"].z.isna().all()
 
 
-def test_induced_counts_match_igraph_where_a_regulator_has_over_64_regulators(run, write):
+def test_induced_counts_match_igraph_in_a_sparse_network_with_linked_hubs(run, write):
     hubs = [(f"n{a}", f"hub{b}", "+") for a in range(75) for b in range(3) if (a + b) % 20]
     between = [("hub0", "hub1", "+"), ("hub1", "hub2", "+"), ("hub2", "hub1", "+")]
-    links = hubs + between + random_links(1, 75, 75, 0.03)
+    links = hubs + between + random_links(1, 75, 75, 0.015)
     found = counts(run("motifs", network=write("network", links), random_networks=0))
     assert found["feed_forward_induced"] == graph_of(links).motifs_randesu(3)[LOOP]
     assert found["bi_fan_induced"] == graph_of(links).motifs_randesu(4)[FAN]

@@ -1,10 +1,11 @@
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/base/random.h"
+#include "core/motif/count.h"
 #include "core/motif/examples.h"
 #include "core/motif/model.h"
-#include "core/motif/wiring.h"
 #include "tests/unit/unit.h"
 
 enum {
@@ -229,6 +230,28 @@ START_TEST(shuffling_keeps_degrees_and_moves_links)
 }
 END_TEST
 
+START_TEST(both_ways_of_counting_agree_at_every_level)
+{
+    trnd_arena_t arena = {0};
+    trnd_error_t error;
+    const trnd_network_t network = make_network(&arena, NULL);
+    trnd_wiring_t wiring = trnd_wiring_new(&arena, &network);
+    for (trnd_cpu_t level = 0; level < TRND_CPU_LEVELS; level++) {
+        setenv("TRND_CPU", trnd_cpu_name(level), true);
+        trnd_wiring_shuffle(&wiring, level);
+        trnd_census_t sparse;
+        trnd_census_t dense;
+        assert_ok(trnd_count_sparse(&wiring, &sparse, &error), &error);
+        assert_ok(trnd_count_dense(&wiring, &dense, &error), &error);
+        for (size_t row = 0; row < TRND_CENSUS_ROWS; row++) {
+            ck_assert_uint_gt(sparse.counts[row], 0);
+            ck_assert_uint_eq(sparse.counts[row], dense.counts[row]);
+        }
+    }
+    trnd_arena_free(&arena);
+}
+END_TEST
+
 START_TEST(nothing_that_is_seen_has_a_target_in_the_test_fold)
 {
     for (unsigned both = 0; both < TRND_FOLDS * TRND_FOLDS; both++) {
@@ -268,6 +291,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_model_reads_back_to_the_bit);
     tcase_add_test(tests, evidence_is_blind_to_the_links_of_both_targets);
     tcase_add_test(tests, shuffling_keeps_degrees_and_moves_links);
+    tcase_add_test(tests, both_ways_of_counting_agree_at_every_level);
     tcase_add_test(tests, nothing_that_is_seen_has_a_target_in_the_test_fold);
     tcase_add_test(tests, tied_outputs_count_half_in_the_auroc);
 }
