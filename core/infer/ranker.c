@@ -119,7 +119,7 @@ size_t trnd_ranker_memory(const trnd_study_t *study)
 
 size_t trnd_ranker_score_memory(const trnd_study_t *study)
 {
-    const size_t matrices = 3 + (study->inputs.genome != NULL ? TRND_PROMOTER_FEATURES : 0);
+    const size_t matrices = 3 + (study->inputs.genome != NULL ? 2 : 0);
     const size_t examples = 32 << 20;
     return matrices * study->regulator_count * study->operon_count * sizeof(float) +
            study->network.link_count * 128 + examples;

@@ -114,11 +114,21 @@ def test_every_regulator_with_a_measured_target_is_ranked(run, tiny):
     assert result["regulators"].set_index("regulator").reason["tfE"] != ""
 
 
-def test_one_link_is_enough_but_cannot_be_tested(run, tiny):
+def test_one_link_lists_the_genes_most_like_its_target(run, tiny):
     tiny.links = tiny.links[:1]
-    result = run("reconstruct", **tiny.write(), size=5)
-    assert result["links"].recall.isna().all() and len(result["links"]) == 5
+    result = run("reconstruct", **tiny.write())
+    links = result["links"]
+    assert pairs(links[links.known]) == [("tfA", "g01")] and links.discovery.sum() == 20
+    assert {"g02", "g03", "g04", "g05", "g06"} <= set(links.target.head(6))
+    assert links.recall.isna().all()
     assert any("Too few operons" in warning for warning in result.summary["warnings"])
+    assert len(run("reconstruct", **tiny.write(), size=5)["links"]) == 5
+
+
+def test_a_list_with_no_discovery_says_so(run, tiny):
+    result = run("reconstruct", **tiny.write())
+    assert result["links"].known.all()
+    assert any("No discovery" in note for note in result.summary["notes"])
 
 
 def test_shuffled_expression_lists_nothing_and_says_why(run, tiny):
@@ -209,6 +219,17 @@ def test_a_question_gets_the_best_of_the_same_scores(run, organism):
         links = run("reconstruct", **inputs(organism), **{name: asked})["links"]
         expected = scores[scores[column] == asked].nlargest(15, "score")
         assert pairs(links.head(15)) == pairs(expected) and set(links[column]) == {asked}
+
+
+def test_each_name_in_a_question_gets_its_answer(run, organism):
+    known = read(organism / "network.tsv")
+    genes = known.target.drop_duplicates().head(12).tolist()
+    links = run("reconstruct", **inputs(organism), of_targets=genes)["links"]
+    assert is_in(known[known.target.isin(genes)], links).all()
+    assert links.groupby("target").discovery.sum()[genes].min() >= 5
+    regulators = known.regulator.drop_duplicates().head(4).tolist()
+    links = run("reconstruct", **inputs(organism), of_regulators=regulators)["links"]
+    assert links.groupby("regulator").discovery.sum()[regulators].min() >= 20
 
 
 def test_threads_and_row_order_change_nothing(run, organism, tmp_path):

@@ -269,8 +269,7 @@ static void fill_places(const trnd_features_t *features, size_t regulator, trnd_
 
 void trnd_features_fill(const trnd_features_t *features, size_t regulator, trnd_sheet_t *sheet)
 {
-    const size_t bytes = sheet->values.columns * sizeof(float);
-    memset(sheet->values.values, 0, TRND_FEATURES * bytes);
+    memset(sheet->values.values, 0, TRND_FEATURES * sheet->values.columns * sizeof(float));
     fill_sizes(features, regulator, sheet);
     fill_unity(features, regulator, sheet);
     fill_regressions(features, regulator, sheet);
@@ -278,8 +277,8 @@ void trnd_features_fill(const trnd_features_t *features, size_t regulator, trnd_
     fill_places(features, regulator, sheet);
     trnd_partners_lift(&features->partners, regulator, sheet->scratch,
                        feature(sheet, TRND_FEATURE_PARTNERS));
-    for (size_t i = 0; features->ranker->promoters != NULL && i < TRND_PROMOTER_FEATURES; i++) {
-        memcpy(trnd_matrix_row(&sheet->values, TRND_FEATURE_PROMOTER + i),
-               trnd_matrix_row(&features->promoters.features[i], regulator), bytes);
+    if (features->ranker->promoters != NULL) {
+        trnd_promoter_evidence_fill(&features->promoters, regulator,
+                                    feature(sheet, TRND_FEATURE_PROMOTER));
     }
 }

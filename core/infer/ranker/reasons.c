@@ -9,23 +9,18 @@ typedef struct {
     trnd_network_t places; /* from each regulator to its links' places in the list */
     uint32_t *operons;     /* for each of those */
     trnd_likes_t *likes;   /* likewise */
+    trnd_site_t *sites;    /* likewise */
     trnd_signs_t signs;
 } explaining_t;
 
 static void explain_operon(const trnd_ranking_t *ranking, const trnd_sheet_t *sheet,
-                           const float *typical, size_t regulator, size_t operon,
-                           trnd_reason_t *reason)
+                           const float *typical, size_t operon, trnd_reason_t *reason)
 {
-    const trnd_features_t *features = &ranking->features;
     trnd_model_explain(&ranking->model, sheet, typical, operon, reason->bits);
     reason->bits[TRND_SOURCE_REGULON_SIZE] -= ranking->base_log_odds;
     for (size_t source = 0; source < TRND_SOURCES; source++) {
         reason->bits[source] /= (float)G_LN2;
     }
-    reason->has_site =
-        features->ranker->promoters != NULL &&
-        trnd_promoter_evidence_site(&features->promoters, features->ranker->promoters, regulator,
-                                    operon, &reason->site);
 }
 
 /* The step from the operon to the gene is put down to the operon. */
@@ -66,6 +61,10 @@ static int explain_regulator(void *shared, size_t regulator, size_t worker, trnd
     if (ret != TRND_OK) {
         return ret;
     }
+    if (ranking->features.ranker->promoters != NULL) {
+        trnd_promoter_evidence_sites(&ranking->features.promoters, regulator,
+                                     explaining->operons + first, count, explaining->sites + first);
+    }
     trnd_sheet_t *sheet = &ranking->sheets[worker];
     float typical[TRND_FEATURES];
     trnd_model_apply(&ranking->model, &ranking->features, regulator, sheet);
@@ -76,7 +75,8 @@ static int explain_regulator(void *shared, size_t regulator, size_t worker, trnd
         trnd_prediction_t *link = &explaining->list->links[place];
         const size_t operon = explaining->operons[i];
         explaining->reasons[place].likes = explaining->likes[i];
-        explain_operon(ranking, sheet, typical, regulator, operon, &explaining->reasons[place]);
+        explaining->reasons[place].site = explaining->sites[i];
+        explain_operon(ranking, sheet, typical, operon, &explaining->reasons[place]);
         explain_gene(ranking, sheet, link, &explaining->reasons[place]);
 
         const trnd_link_t *known = trnd_ranking_operon_link(ranking, regulator, link->target);
@@ -99,6 +99,7 @@ int trnd_ranking_explain(const trnd_ranking_t *ranking, trnd_shortlist_t *list,
         reasons,
         .operons = TRND_NEW(&arena, uint32_t, list->count),
         .likes = TRND_NEW(&arena, trnd_likes_t, list->count),
+        .sites = TRND_NEW(&arena, trnd_site_t, list->count),
     };
     trnd_link_t *places = TRND_NEW(&arena, trnd_link_t, list->count);
     int ret = trnd_arena_check(&arena, &context->error);

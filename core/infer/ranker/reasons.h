@@ -8,8 +8,7 @@
 typedef struct {
     float bits[TRND_SOURCES]; /* they add up to the score, before it is bent */
     trnd_likes_t likes;
-    bool has_site;
-    trnd_site_t site;
+    trnd_site_t site; /* its strand is 0 if there is none */
 } trnd_reason_t;
 
 /* Fills in each listed link's `sign` and `by_operon`, and gives it a reason. `context` has as many

@@ -69,6 +69,9 @@ static void report_comparison(job_t *job, const trnd_comparison_t *comparison)
                                  "follow each other by name and have the same regulators.");
     }
     if (!trnd_comparison_tests(comparison)) {
+        trnd_report_note(report, "Nothing was compared: the activities are about each gene's mean. "
+                                 "For a contrast give `test` and `control`, or `ratios` if the "
+                                 "table holds log ratios of test to control.");
         if (comparison->tests <= FEW_SAMPLES) {
             trnd_report_warning(report, "With only %zu samples, `supported` is a rough guide.",
                                 comparison->tests);

@@ -1,6 +1,7 @@
 #include "server/jobs/tables/learned.h"
 
 #include "core/activity/activities.h"
+#include "core/infer/ranker/cut.h"
 #include "core/infer/ranker/reasons.h"
 #include "core/infer/ranker/signal.h"
 #include "core/infer/ranker/standing.h"
@@ -10,7 +11,12 @@ enum {
     /* A default list has at most this many links, and so many more for each known one. */
     ROOM_FOR_LINKS = 10000,
     ROOM_PER_KNOWN_LINK = 3,
-    FEWEST_ANSWERS = 20, /* discoveries to list for a question, whether or not they pass */
+
+    /* Discoveries to list for a question, whether or not they pass, and among how many of the best
+     * pairs to look for them. */
+    FEWEST_ANSWERS = 20,
+    FEWEST_GENE_ANSWERS = 5,
+    MOST_SEARCHED = 250000,
 };
 
 typedef struct {
@@ -41,6 +47,7 @@ size_t learned_memory(const job_t *job)
     const size_t pairs = study->regulator_count * study->gene_count;
     const size_t links = MIN(longest_list(job), pairs);
     return trnd_ranker_memory(study) + trnd_ranker_score_memory(study) + 3 * pairs * sizeof(float) +
+           MIN(pairs, MOST_SEARCHED) * 3 * sizeof(trnd_prediction_t) +
            trnd_gnca_memory(&study->network, study->sample_count) + links * sizeof(trnd_reason_t) +
            listing_memory(job, links);
 }
@@ -105,45 +112,52 @@ static bool passes(const learning_t *work, const trnd_prediction_t *link)
            trnd_ranking_passes(&work->ranking, link->regulator, link->score);
 }
 
-static bool is_discovery(const learning_t *work, const trnd_prediction_t *link)
+/* A question wants an answer, however weak. So does a network too small for the data to be tested
+ * on: its regulons' sizes alone would keep even the likeliest link from passing. */
+static trnd_quota_t quota_of(const learning_t *work)
 {
-    return trnd_ranking_operon_link(&work->ranking, link->regulator, link->target) == NULL;
+    const bool of_regulators = job_list_size(work->job, "of_regulators") > 0;
+    const bool of_targets = job_list_size(work->job, "of_targets") > 0;
+    const bool tiny = work->signal.verdict == TRND_SIGNAL_UNTESTED;
+    return (trnd_quota_t){
+        .known = of_targets || tiny,
+        .in_all = of_regulators || of_targets || tiny ? FEWEST_ANSWERS : 0,
+        .by_regulator = of_regulators && !of_targets ? FEWEST_ANSWERS : 0,
+        .by_gene = of_targets ? FEWEST_GENE_ANSWERS : 0,
+    };
 }
 
-static void cut_list(learning_t *work)
+static int pick_default_links(learning_t *work, trnd_error_t *error)
 {
-    const bool asked =
-        job_list_size(work->job, "of_regulators") + job_list_size(work->job, "of_targets") > 0;
-    const size_t fewest = asked && work->signal.verdict != TRND_SIGNAL_ABSENT ? FEWEST_ANSWERS : 0;
+    const trnd_quota_t quota = quota_of(work);
+    const size_t longest = longest_list(work->job);
+    const size_t searched = quota.in_all > 0 ? MAX(longest, MOST_SEARCHED) : longest;
     trnd_shortlist_t *list = &work->listing.list;
-    work->cut_short = list->count == longest_list(work->job) &&
-                      work->signal.verdict != TRND_SIGNAL_ABSENT &&
-                      list->links[list->count - 1].score >= work->ranking.cutoff;
-    size_t kept = 0;
-    size_t discoveries = 0;
-    for (size_t place = 0; place < list->count; place++) {
-        const trnd_prediction_t link = list->links[place];
-        if (discoveries < fewest || passes(work, &link)) {
-            list->links[kept++] = link;
-            discoveries += is_discovery(work, &link);
-        }
+    int ret = trnd_shortlist_best(&work->job->study, &work->listing.scores,
+                                  MIN(searched, work->listing.tested), &work->arena, list, error);
+    if (ret == TRND_OK) {
+        work->cut_short =
+            list->count == searched && list->links[searched - 1].score >= work->ranking.cutoff;
+        ret = trnd_ranking_cut(&work->ranking, quota, list, error);
     }
-    list->count = kept;
+    work->cut_short |= list->count > longest;
+    list->count = MIN(list->count, longest);
+    return ret;
 }
 
 static int pick_links(void *method, trnd_context_t *context)
 {
     learning_t *work = method;
-    job_t *job = work->job;
-    listing_t *listing = &work->listing;
-    trnd_shortlist_t *list = &listing->list;
-    int ret = trnd_shortlist_best(&job->study, &listing->scores, longest_list(job), &work->arena,
-                                  list, &context->error);
+    trnd_shortlist_t *list = &work->listing.list;
+    int ret = TRND_OK;
+    if (job_has(work->job, "size")) {
+        ret = trnd_shortlist_best(&work->job->study, &work->listing.scores, longest_list(work->job),
+                                  &work->arena, list, &context->error);
+    } else if (work->signal.verdict != TRND_SIGNAL_ABSENT) {
+        ret = pick_default_links(work, &context->error);
+    }
     if (ret != TRND_OK) {
         return ret;
-    }
-    if (!job_has(job, "size")) {
-        cut_list(work);
     }
     work->reasons = TRND_NEW(&work->arena, trnd_reason_t, list->count);
     ret = trnd_arena_check(&work->arena, &context->error);
@@ -192,8 +206,8 @@ static void fill_link(void *method, size_t place, trnd_value_t *value)
     learning_t *work = method;
     const trnd_prediction_t *link = &work->listing.list.links[place];
     const trnd_reason_t *reason = &work->reasons[place];
-    const trnd_site_t *site = reason->has_site ? &reason->site : NULL;
-    value++->boolean = is_discovery(work, link);
+    const trnd_site_t *site = reason->site.strand != 0 ? &reason->site : NULL;
+    value++->boolean = trnd_is_discovery(&work->ranking, link);
     value++->boolean = passes(work, link);
     value++->real = link->by_operon ? NAN : trnd_standing_recall(&work->standing, link->score);
     value++->real = link->by_operon ? NAN : trnd_standing_enrichment(&work->standing, link->score);
@@ -230,7 +244,8 @@ static void report_signal(const learning_t *work)
     trnd_report_t *report = &work->job->report;
     if (work->signal.verdict == TRND_SIGNAL_UNTESTED) {
         trnd_report_warning(report, "Too few operons share a regulator to test whether the "
-                                    "expression data say anything about this network.");
+                                    "expression data say anything about this network. Take links "
+                                    "that do not pass as leads only.");
         return;
     }
     trnd_report_boolean(report, "ranker.signal", work->signal.verdict == TRND_SIGNAL_PRESENT);
@@ -272,7 +287,7 @@ static void report_ranking(const learning_t *work)
     size_t mates = 0;
     size_t passing = 0;
     for (const trnd_prediction_t *link = list->links; link < list->links + list->count; link++) {
-        discoveries += is_discovery(work, link);
+        discoveries += trnd_is_discovery(&work->ranking, link);
         mates += link->by_operon;
         passing += passes(work, link);
     }
@@ -293,6 +308,11 @@ static void report_ranking(const learning_t *work)
             report,
             "The list stops at %zu links, before the evidence does; `size` can ask for more.",
             list->count);
+    }
+    if (discoveries == 0 && work->signal.verdict == TRND_SIGNAL_PRESENT &&
+        !job_has(work->job, "size")) {
+        trnd_report_note(report, "No discovery has enough evidence to be listed; give `size` to "
+                                 "list the best pairs even so.");
     }
     report_operons(work);
     report_signal(work);
