@@ -52,7 +52,7 @@ typedef struct {
     double *inverse;  /* side by side: of the products plus the penalties */
     double *sums;     /* side by columns: of the footprints times the means */
     double *shrunk;   /* side by columns: the activities */
-    double *residuals;
+    double *line;     /* one operon's values, by column */
     trnd_variance_t noise;
     double kurtosis;
 
@@ -130,6 +130,13 @@ static void mix_sums(const model_t *model, const double *mixes, size_t rows, dou
                 model->sums, columns, 0, result, columns);
 }
 
+static void take_means(model_t *model, size_t operon)
+{
+    for (size_t j = 0; j < model->columns; j++) {
+        model->line[j] = trnd_matrix_row(&model->means, operon)[j];
+    }
+}
+
 static int solve(model_t *model, trnd_error_t *error)
 {
     const trnd_footprints_t *footprints = model->footprints;
@@ -138,14 +145,12 @@ static int solve(model_t *model, trnd_error_t *error)
     for (size_t operon = 0; operon < footprints->operon_count; operon++) {
         const double weight =
             1 / (model->correlation + (1 - model->correlation) / footprints->sizes[operon]);
-        const float *means = trnd_matrix_row(&model->means, operon);
         model->weights[operon] = weight;
+        take_means(model, operon);
         for (size_t i = footprints->first[operon]; i < footprints->first[operon + 1]; i++) {
             const trnd_term_t term = footprints->terms[i];
-            double *sums = model->sums + term.row * model->columns;
-            for (size_t j = 0; j < model->columns; j++) {
-                sums[j] += weight * term.sign * means[j];
-            }
+            cblas_daxpy((int)model->columns, weight * term.sign, model->line, 1,
+                        model->sums + term.row * model->columns, 1);
         }
     }
     trnd_footprints_products(footprints, model->weights, model->products);
@@ -174,18 +179,15 @@ static void measure_noise(model_t *model)
     double fourths = 0;
     for (size_t operon = 0; operon < footprints->operon_count; operon++) {
         const float *observed = trnd_matrix_row(&model->observed, operon);
-        for (size_t j = 0; j < model->columns; j++) {
-            model->residuals[j] = trnd_matrix_row(&model->means, operon)[j];
-        }
+        take_means(model, operon);
         for (size_t i = footprints->first[operon]; i < footprints->first[operon + 1]; i++) {
             const trnd_term_t term = footprints->terms[i];
             cblas_daxpy((int)model->columns, -term.sign, model->shrunk + term.row * model->columns,
-                        1, model->residuals, 1);
+                        1, model->line, 1);
         }
         for (size_t j = 0; j < model->columns; j++) {
             if (observed[j] > 0) {
-                const double square =
-                    model->weights[operon] * model->residuals[j] * model->residuals[j];
+                const double square = model->weights[operon] * model->line[j] * model->line[j];
                 count++;
                 squares += square;
                 fourths += square * square;
@@ -256,6 +258,9 @@ static void weigh_operon(model_t *model, size_t operon, reach_t *reaches)
     const trnd_term_t *first = footprints->terms + footprints->first[operon];
     const trnd_term_t *end = footprints->terms + footprints->first[operon + 1];
     const float *observed = trnd_matrix_row(&model->observed, operon);
+    for (size_t j = 0; j < model->columns; j++) {
+        model->line[j] = observed[j] > 0;
+    }
     for (const trnd_term_t *own = first; own + 1 < end; own++) {
         double reading = 0;
         for (const trnd_term_t *term = first; term < end; term++) {
@@ -266,9 +271,8 @@ static void weigh_operon(model_t *model, size_t operon, reach_t *reaches)
         reaches[own->row].weight += weight;
         reaches[own->row].squares += square;
         reaches[own->row].fourths += square * square;
-        for (size_t j = 0; j < model->columns; j++) {
-            model->seen[own->row * model->columns + j] += observed[j] > 0 ? weight : 0;
-        }
+        cblas_daxpy((int)model->columns, weight, model->line, 1,
+                    model->seen + own->row * model->columns, 1);
     }
 }
 
@@ -312,7 +316,7 @@ static model_t new_model(const trnd_footprints_t *footprints, size_t columns, tr
         .inverse = TRND_NEW(arena, double, square),
         .sums = TRND_NEW(arena, double, cells),
         .shrunk = TRND_NEW(arena, double, cells),
-        .residuals = TRND_NEW(arena, double, columns),
+        .line = TRND_NEW(arena, double, columns),
         .readers = TRND_NEW(arena, double, square),
         .seen = TRND_NEW(arena, double, cells),
     };

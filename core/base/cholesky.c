@@ -66,12 +66,13 @@ static int divide_tile(void *shared, size_t index, size_t worker, trnd_context_t
     const int height = side_of(tiling, MAX(row, pivot));
     const float *factor = tile_at(tiling, pivot, pivot);
     float *tile = tile_at(tiling, MAX(row, pivot), MIN(row, pivot));
-    cblas_strsm(CblasRowMajor, from, CblasLower, turned, CblasNonUnit, height, SIDE, 1, factor,
-                tiling->stride, tile, tiling->stride);
+    (tiling->sweeps ? cblas_strmm : cblas_strsm)(CblasRowMajor, from, CblasLower, turned,
+                                                 CblasNonUnit, height, SIDE, 1, factor,
+                                                 tiling->stride, tile, tiling->stride);
     cblas_somatcopy(CblasRowMajor, upright, height, SIDE, 1, tile, tiling->stride,
                     divided_at(tiling, row), SIDE);
     if (tiling->sweeps) {
-        cblas_strsm(CblasRowMajor, from, CblasLower, upright, CblasNonUnit, height, SIDE,
+        cblas_strmm(CblasRowMajor, from, CblasLower, upright, CblasNonUnit, height, SIDE,
                     above ? -1 : 1, factor, tiling->stride, tile, tiling->stride);
     }
     return TRND_OK;
@@ -89,8 +90,7 @@ static int update_tile(void *shared, size_t index, size_t worker, trnd_context_t
     const float sign = row < tiling->pivot ? 1 : -1; /* above, it is part of the inverse by now */
     float *tile = tile_at(tiling, row, column);
     if (row == column && row == tiling->pivot) {
-        /* It fails only on a zero in the diagonal, which the factorisation has ruled out. */
-        LAPACKE_spotri_work(LAPACK_COL_MAJOR, 'U', height, tile, tiling->stride);
+        LAPACKE_slauum_work(LAPACK_COL_MAJOR, 'U', height, tile, tiling->stride);
     } else if (row == column) {
         cblas_ssyrk(CblasRowMajor, CblasLower, CblasNoTrans, height, depth, sign,
                     divided_at(tiling, row), SIDE, 1, tile, tiling->stride);
@@ -105,10 +105,15 @@ static int update_tile(void *shared, size_t index, size_t worker, trnd_context_t
 static int take_pivot(tiling_t *tiling, trnd_context_t *context)
 {
     const size_t pivot = tiling->pivot;
+    const int side = side_of(tiling, pivot);
+    float *tile = tile_at(tiling, pivot, pivot);
     /* To LAPACK, which goes by columns, our lower triangle is the upper. */
-    if (LAPACKE_spotrf_work(LAPACK_COL_MAJOR, 'U', side_of(tiling, pivot),
-                            tile_at(tiling, pivot, pivot), tiling->stride) != 0) {
+    if (LAPACKE_spotrf_work(LAPACK_COL_MAJOR, 'U', side, tile, tiling->stride) != 0) {
         return TRND_FAIL(&context->error, TRND_ERR_NUMERIC, "a least-squares fit has no solution");
+    }
+    if (tiling->sweeps) {
+        /* It needs the factor's inverse anyway, and BLAS multiplies faster than it divides. */
+        LAPACKE_strtri_work(LAPACK_COL_MAJOR, 'U', 'N', side, tile, tiling->stride);
     }
     tiling->first = tiling->sweeps ? 0 : pivot + 1;
     tiling->count = count_tiles(tiling->size) - tiling->first;

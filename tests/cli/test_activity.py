@@ -33,6 +33,7 @@ def test_activities_match_the_planted_ones(run, tiny):
     assert np.abs(by_regulator(result, "activities") - planted).to_numpy().mean() < 0.15
     assert "operons were given, so they were guessed" in " ".join(result.summary["notes"])
     assert "contrast" not in [table["name"] for table in result.summary["tables"]]
+    assert "Nothing was compared" in " ".join(result.summary["notes"])
 
 
 def mixed_model(signs, values, operon):

@@ -5,15 +5,16 @@
 static void fit_table(const float counts[4], const float stiffness[2], float weights[2])
 {
     trnd_arena_t arena = {0};
-    trnd_error_t error;
-    const trnd_examples_t examples = trnd_examples_new(&arena, 5, 2);
+    trnd_context_t context = {.threads = 2};
+    const trnd_examples_t examples = trnd_examples_new(&arena, 5000, 2);
     for (size_t i = 0; i < 4; i++) {
-        trnd_matrix_row(&examples.terms, i)[0] = 1;
-        trnd_matrix_row(&examples.terms, i)[1] = i >= 2 ? 1 : 0;
-        examples.positive[i] = i % 2 == 1;
-        examples.counts[i] = counts[i];
+        const size_t row = 1500 * i; /* far apart, among examples that do not count */
+        trnd_matrix_row(&examples.terms, row)[0] = 1;
+        trnd_matrix_row(&examples.terms, row)[1] = i >= 2 ? 1 : 0;
+        examples.positive[row] = i % 2 == 1;
+        examples.counts[row] = counts[i];
     }
-    assert_ok(trnd_logistic_fit(&examples, stiffness, weights, &error), &error);
+    assert_ok(trnd_logistic_fit(&examples, stiffness, weights, &context), &context.error);
     trnd_arena_free(&arena);
 }
 

@@ -78,6 +78,7 @@ int trnd_features_init(trnd_features_t *features, const trnd_ranker_t *ranker,
     const trnd_study_t *study = ranker->study;
     *features = (trnd_features_t){
         .ranker = ranker,
+        .count = ranker->promoters != NULL ? TRND_FEATURES : TRND_FEATURE_PROMOTER,
         .coverage = TRND_NEW(arena, float, network->link_count),
         .signs = TRND_NEW(arena, float, network->link_count),
     };
@@ -108,7 +109,7 @@ trnd_sheet_t *trnd_sheets_new(const trnd_features_t *features, size_t count, trn
     trnd_sheet_t *sheets = TRND_NEW(arena, trnd_sheet_t, count);
     for (size_t i = 0; sheets != NULL && i < count; i++) {
         sheets[i] = (trnd_sheet_t){
-            .values = trnd_matrix_new(arena, TRND_FEATURES, network->target_count),
+            .values = trnd_matrix_new(arena, features->count, network->target_count),
             .others = TRND_NEW(arena, float, network->target_count),
             .log_odds = TRND_NEW(arena, float, network->target_count),
             .scratch = TRND_NEW(arena, float, MAX(network->regulator_count, network->target_count)),
@@ -269,7 +270,7 @@ static void fill_places(const trnd_features_t *features, size_t regulator, trnd_
 
 void trnd_features_fill(const trnd_features_t *features, size_t regulator, trnd_sheet_t *sheet)
 {
-    memset(sheet->values.values, 0, TRND_FEATURES * sheet->values.columns * sizeof(float));
+    memset(sheet->values.values, 0, TRND_FEATURE_PROMOTER * sheet->values.columns * sizeof(float));
     fill_sizes(features, regulator, sheet);
     fill_unity(features, regulator, sheet);
     fill_regressions(features, regulator, sheet);

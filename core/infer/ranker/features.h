@@ -44,6 +44,7 @@ typedef enum {
  * an arena owns the arrays. */
 typedef struct {
     const trnd_ranker_t *ranker;
+    size_t count; /* of the features: without a genome, they stop short of the promoter's */
     trnd_network_t network; /* over operons */
     trnd_partners_t partners;
     float *coverage; /* by link: the share of the operon's genes that are known targets */

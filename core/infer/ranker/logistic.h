@@ -5,6 +5,7 @@
 #include <math.h>
 #include <stdbool.h>
 
+#include "core/base/context.h"
 #include "core/base/matrix.h"
 
 /* A view: an arena owns the arrays. */
@@ -20,7 +21,7 @@ trnd_examples_t trnd_examples_new(trnd_arena_t *arena, size_t count, size_t term
 /* Moves `weights` to where they minimise the examples' negative log likelihood plus, for each,
  * stiffness / 2 * (its move)^2. Every stiffness is above 0. */
 TRND_MUST_USE int trnd_logistic_fit(const trnd_examples_t *examples, const float *stiffness,
-                                    float *weights, trnd_error_t *error);
+                                    float *weights, trnd_context_t *context);
 
 /* The chance that has these log odds. */
 static inline float trnd_logistic(float log_odds)

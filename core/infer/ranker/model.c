@@ -9,7 +9,7 @@
 #include "core/infer/ranker/logistic.h"
 
 enum {
-    TERMS = 2 * TRND_FEATURES, /* the weights, then the slopes */
+    MOST_TERMS = 2 * TRND_FEATURES, /* each feature has a weight, and then a slope */
     MOST_KNOWN_EXAMPLES = 5000,
     UNKNOWN_PER_KNOWN = 16,
     FEWEST_UNKNOWN = 24, /* for each regulator */
@@ -77,18 +77,19 @@ void trnd_model_apply(const trnd_model_t *model, const trnd_features_t *features
                       trnd_sheet_t *sheet)
 {
     const size_t size = trnd_regulon_size(&features->network, regulator);
+    const int count = (int)features->count;
     const int operons = (int)sheet->values.columns;
     float weights[TRND_FEATURES];
     trnd_features_fill(features, regulator, sheet);
     weights_for(model, (float)size, weights);
-    cblas_sgemv(CblasRowMajor, CblasTrans, TRND_FEATURES, operons, 1.0F, sheet->values.values,
-                operons, weights, 1, 0.0F, sheet->log_odds, 1);
+    cblas_sgemv(CblasRowMajor, CblasTrans, count, operons, 1.0F, sheet->values.values, operons,
+                weights, 1, 0.0F, sheet->log_odds, 1);
 
     weights_for(model, (float)size - 1, weights);
     for (size_t i = 0; i < size; i++) {
         const uint32_t operon = trnd_regulon(&features->network, regulator)[i].target;
         sheet->log_odds[operon] =
-            cblas_sdot(TRND_FEATURES, weights, 1, sheet->values.values + operon, operons);
+            cblas_sdot(count, weights, 1, sheet->values.values + operon, operons);
     }
 }
 
@@ -101,7 +102,7 @@ void trnd_model_explain(const trnd_model_t *model, const trnd_sheet_t *sheet,
     for (size_t source = 0; source < TRND_SOURCES; source++) {
         parts[source] = 0;
     }
-    for (size_t feature = 0; feature < TRND_FEATURES; feature++) {
+    for (size_t feature = 0; feature < sheet->values.rows; feature++) {
         parts[TRND_SOURCE_REGULON_SIZE] += weights[feature] * typical[feature];
         parts[presets[feature].source] +=
             weights[feature] * (value(sheet, feature, operon) - typical[feature]);
@@ -129,9 +130,9 @@ static void add_example(const sampling_t *sampling, size_t row, const trnd_sheet
 {
     const float scale = trnd_regulon_scale(sheet->others[operon]);
     float *terms = trnd_matrix_row(&sampling->examples.terms, row);
-    for (size_t feature = 0; feature < TRND_FEATURES; feature++) {
-        terms[feature] = value(sheet, feature, operon);
-        terms[TRND_FEATURES + feature] = scale * terms[feature];
+    for (size_t feature = 0; feature < sheet->values.rows; feature++) {
+        terms[2 * feature] = value(sheet, feature, operon);
+        terms[2 * feature + 1] = scale * terms[2 * feature];
     }
     sampling->examples.positive[row] = known;
     sampling->examples.counts[row] = (float)(1 / chance);
@@ -188,7 +189,7 @@ static int draw_examples(sampling_t *sampling, trnd_arena_t *arena, trnd_context
         sampling->first[regulator] = rows;
         rows += size > 0 ? (size_t)expected + 3 : 0;
     }
-    sampling->examples = trnd_examples_new(arena, rows, TERMS);
+    sampling->examples = trnd_examples_new(arena, rows, 2 * sampling->features->count);
     ret = trnd_arena_check(arena, &context->error);
     if (ret == TRND_OK) {
         ret = trnd_parallel_for(network->regulator_count, sample_regulator, sampling, context);
@@ -221,22 +222,22 @@ static void start_model(trnd_model_t *model, const trnd_features_t *features)
 }
 
 static int fit_examples(trnd_model_t *model, const trnd_features_t *features,
-                        const trnd_examples_t *examples, trnd_error_t *error)
+                        const trnd_examples_t *examples, trnd_context_t *context)
 {
-    float weights[TERMS];
-    float stiffness[TERMS];
+    float weights[MOST_TERMS];
+    float stiffness[MOST_TERMS];
     for (size_t feature = 0; feature < TRND_FEATURES; feature++) {
-        weights[feature] = model->weights[feature];
-        weights[TRND_FEATURES + feature] = model->slopes[feature];
+        weights[2 * feature] = model->weights[feature];
+        weights[2 * feature + 1] = model->slopes[feature];
         const float firmness = is_guess(features, feature) ? GUESS_STIFFNESS : WEIGHT_STIFFNESS;
-        stiffness[feature] = model->learned ? firmness : RIGID;
-        stiffness[TRND_FEATURES + feature] = model->learned ? SLOPE_STIFFNESS : RIGID;
+        stiffness[2 * feature] = model->learned ? firmness : RIGID;
+        stiffness[2 * feature + 1] = model->learned ? SLOPE_STIFFNESS : RIGID;
     }
-    stiffness[TRND_FEATURE_CONSTANT] = LOOSE;
-    const int ret = trnd_logistic_fit(examples, stiffness, weights, error);
+    stiffness[2 * (size_t)TRND_FEATURE_CONSTANT] = LOOSE;
+    const int ret = trnd_logistic_fit(examples, stiffness, weights, context);
     for (size_t feature = 0; feature < TRND_FEATURES; feature++) {
-        model->weights[feature] = weights[feature];
-        model->slopes[feature] = weights[TRND_FEATURES + feature];
+        model->weights[feature] = weights[2 * feature];
+        model->slopes[feature] = weights[2 * feature + 1];
     }
     return ret;
 }
@@ -252,7 +253,7 @@ int trnd_model_fit(trnd_model_t *model, const trnd_features_t *features, trnd_sh
     sampling_t sampling = {.model = model, .features = features, .sheets = sheets};
     int ret = draw_examples(&sampling, &scratch, context);
     if (ret == TRND_OK) {
-        ret = fit_examples(model, features, &sampling.examples, &context->error);
+        ret = fit_examples(model, features, &sampling.examples, context);
     }
     trnd_arena_free(&scratch);
     return ret;

@@ -122,7 +122,7 @@ int trnd_ranking_init(trnd_ranking_t *ranking, const trnd_ranker_t *ranker,
         ret = trnd_model_fit(&ranking->model, &ranking->features, ranking->sheets, context);
     }
     if (ret == TRND_OK) {
-        ret = trnd_share_fit(&ranking->share, &ranking->features, network, arena, &context->error);
+        ret = trnd_share_fit(&ranking->share, &ranking->features, network, arena, context);
     }
     if (ret == TRND_OK) {
         ret = trnd_parallel_for(network->regulator_count, score_regulator, ranking, context);

@@ -36,7 +36,7 @@ static void explain_gene(const trnd_ranking_t *ranking, const trnd_sheet_t *shee
 
 static void mean_features(const trnd_sheet_t *sheet, float means[TRND_FEATURES])
 {
-    for (size_t feature = 0; feature < TRND_FEATURES; feature++) {
+    for (size_t feature = 0; feature < sheet->values.rows; feature++) {
         const float *values = trnd_matrix_row(&sheet->values, feature);
         double sum = 0;
 #pragma omp simd reduction(+ : sum)

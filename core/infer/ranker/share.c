@@ -126,7 +126,7 @@ static void fill_gene_odds(trnd_share_t *share)
 }
 
 int trnd_share_fit(trnd_share_t *share, const trnd_features_t *features,
-                   const trnd_network_t *network, trnd_arena_t *arena, trnd_error_t *error)
+                   const trnd_network_t *network, trnd_arena_t *arena, trnd_context_t *context)
 {
     *share = (trnd_share_t){
         .features = features,
@@ -136,7 +136,7 @@ int trnd_share_fit(trnd_share_t *share, const trnd_features_t *features,
         .regulators = TRND_NEW(arena, float, network->target_count),
         .gene_odds = TRND_NEW(arena, float, network->target_count),
     };
-    int ret = trnd_arena_check(arena, error);
+    int ret = trnd_arena_check(arena, &context->error);
     if (ret != TRND_OK) {
         return ret;
     }
@@ -147,10 +147,10 @@ int trnd_share_fit(trnd_share_t *share, const trnd_features_t *features,
 
     trnd_arena_t scratch = {0};
     trnd_examples_t examples = trnd_examples_new(&scratch, sum_coverage(share), TRND_SHARE_TERMS);
-    ret = trnd_arena_check(&scratch, error);
+    ret = trnd_arena_check(&scratch, &context->error);
     if (ret == TRND_OK) {
         fill_examples(share, &examples);
-        ret = trnd_logistic_fit(&examples, STIFFNESS, share->weights, error);
+        ret = trnd_logistic_fit(&examples, STIFFNESS, share->weights, context);
     }
     if (ret == TRND_OK) {
         fill_gene_odds(share);

@@ -23,7 +23,7 @@ typedef struct {
 /* `network` is the one over genes that the features were made from. */
 TRND_MUST_USE int trnd_share_fit(trnd_share_t *share, const trnd_features_t *features,
                                  const trnd_network_t *network, trnd_arena_t *arena,
-                                 trnd_error_t *error);
+                                 trnd_context_t *context);
 
 /* The odds against the regulator's link to the gene's operon reaching the gene, with that link left
  * out of account if it is known. */

@@ -39,45 +39,53 @@ static size_t list_pairs(const trnd_network_t *network, pair_t pairs[MOST_PAIRS]
     return count;
 }
 
-static double likeness(const trnd_smoother_t *smoother, const pair_t *pairs, size_t count,
-                       const uint32_t *operons)
+typedef struct {
+    const trnd_smoother_t *smoother;
+    pair_t pairs[MOST_PAIRS];
+    size_t pair_count;
+    double likenesses[SHUFFLES + 1]; /* the last is of the network as it is */
+} test_t;
+
+static int measure_likeness(void *shared, size_t index, size_t worker, trnd_context_t *context)
 {
-    double sum = 0;
-    for (size_t i = 0; i < count; i++) {
-        const double correlation =
-            trnd_smoother_weight(smoother, operons[pairs[i].one], operons[pairs[i].other]);
-        sum += correlation * correlation;
+    (void)worker;
+    test_t *test = shared;
+    const size_t operon_count = test->smoother->matrix.rows;
+    trnd_arena_t arena = {0};
+    uint32_t *operons = TRND_NEW(&arena, uint32_t, operon_count);
+    const gsl_rng *random = trnd_random_new(&arena, context->seed, index);
+    const int ret = trnd_arena_check(&arena, &context->error);
+    if (ret == TRND_OK) {
+        for (uint32_t operon = 0; operon < operon_count; operon++) {
+            operons[operon] = operon;
+        }
+        if (index < SHUFFLES) {
+            gsl_ran_shuffle(random, operons, operon_count, sizeof(*operons));
+        }
+        double sum = 0;
+        for (const pair_t *pair = test->pairs; pair < test->pairs + test->pair_count; pair++) {
+            const double correlation =
+                trnd_smoother_weight(test->smoother, operons[pair->one], operons[pair->other]);
+            sum += correlation * correlation;
+        }
+        test->likenesses[index] = sum;
     }
-    return sum;
+    trnd_arena_free(&arena);
+    return ret;
 }
 
 int trnd_signal_test(const trnd_features_t *features, trnd_signal_t *signal,
                      trnd_context_t *context)
 {
-    const trnd_smoother_t *smoother = &features->ranker->smoothers.likeness;
-    const size_t operon_count = features->network.target_count;
-    trnd_arena_t arena = {0};
-    pair_t *pairs = TRND_NEW(&arena, pair_t, MOST_PAIRS);
-    uint32_t *operons = TRND_NEW(&arena, uint32_t, operon_count);
-    const gsl_rng *random = trnd_random_new(&arena, context->seed, 0);
-    const int ret = trnd_arena_check(&arena, &context->error);
-    const size_t count = ret == TRND_OK ? list_pairs(&features->network, pairs) : 0;
-
+    test_t test = {.smoother = &features->ranker->smoothers.likeness};
+    test.pair_count = list_pairs(&features->network, test.pairs);
     *signal = (trnd_signal_t){TRND_SIGNAL_UNTESTED, NAN};
-    if (count >= FEWEST_PAIRS) {
-        for (uint32_t operon = 0; operon < operon_count; operon++) {
-            operons[operon] = operon;
-        }
-        const double observed = likeness(smoother, pairs, count, operons);
-        double shuffled[SHUFFLES];
-        for (size_t i = 0; i < SHUFFLES; i++) {
-            gsl_ran_shuffle(random, operons, operon_count, sizeof(*operons));
-            shuffled[i] = likeness(smoother, pairs, count, operons);
-        }
-        signal->z = (observed - gsl_stats_mean(shuffled, 1, SHUFFLES)) /
-                    (gsl_stats_sd(shuffled, 1, SHUFFLES) + 1e-4);
-        signal->verdict = signal->z >= LEAST_Z ? TRND_SIGNAL_PRESENT : TRND_SIGNAL_ABSENT;
+    if (test.pair_count < FEWEST_PAIRS) {
+        return TRND_OK;
     }
-    trnd_arena_free(&arena);
+    const int ret = trnd_parallel_for(SHUFFLES + 1, measure_likeness, &test, context);
+    signal->z = (test.likenesses[SHUFFLES] - gsl_stats_mean(test.likenesses, 1, SHUFFLES)) /
+                (gsl_stats_sd(test.likenesses, 1, SHUFFLES) + 1e-4);
+    signal->verdict = signal->z >= LEAST_Z ? TRND_SIGNAL_PRESENT : TRND_SIGNAL_ABSENT;
     return ret;
 }

@@ -8,10 +8,10 @@ typedef enum {
     TRND_SIGNAL_UNTESTED, /* too few operons share a regulator to tell */
     TRND_SIGNAL_ABSENT,
     TRND_SIGNAL_PRESENT,
-} trnd_verdict_t;
+} trnd_signal_verdict_t;
 
 typedef struct {
-    trnd_verdict_t verdict;
+    trnd_signal_verdict_t verdict;
     /* How much more alike operons that share a regulator are than in the same network with its
      * operons shuffled, in standard deviations of the latter; NAN if untested. */
     double z;
