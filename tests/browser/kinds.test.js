@@ -29,6 +29,8 @@ async function run() {
 
 let reconstruction;
 
+const chosen = (name) => user.field(name).locator("option:checked").textContent();
+
 const drawn = (title, selector) => user.card(title).locator(`.drawing ${selector}`);
 
 await test("uploads say what was understood, and have a preview", async () => {
@@ -73,6 +75,28 @@ await test("reconstruct", async () => {
   await user.follow("Activities");
   assert.equal(await drawn("Activity of each", "a").count(), (await rows("activities")).length);
   await user.audit();
+});
+
+await test("a cell of the heat map has the colour of its value", async () => {
+  const image = drawn("Activity of each", "image").last();
+  for (const position of [
+    { x: 3, y: 7 },
+    { x: 203, y: 49 },
+    { x: 503, y: 133 },
+  ]) {
+    await image.hover({ position });
+    const z = Number((await image.textContent()).split(": ")[1].replaceAll("−", "-"));
+    const [red, , blue, alpha] = await image.evaluate(async (element, { x, y }) => {
+      const picture = Object.assign(new Image(), { src: element.href.baseVal });
+      await picture.decode();
+      const { width, height } = element.getBoundingClientRect();
+      const context = new OffscreenCanvas(width, height).getContext("2d");
+      context.drawImage(picture, 0, 0, width, height);
+      return [...context.getImageData(x, y, 1, 1).data];
+    }, position);
+    assert.ok(Math.abs(alpha - (255 * Math.abs(z)) / 3) < 2, `${alpha} for ${z}`);
+    assert.equal(red > blue, z > 0);
+  }
 });
 
 await test("a table is searched, sorted and paged by keyboard, and its address keeps that", async () => {
@@ -123,6 +147,10 @@ await test("links are saved as a network", async () => {
   await user.field("Name").fill("widened");
   await user.press("Save");
   await user.see("widened");
+  const saved = page.url().split("#/")[1];
+  await ask("Which wiring patterns");
+  assert.match(await chosen("Network"), /^network.tsv/, "predictions are not taken as known");
+  await user.open(saved);
   await user.press("Manage");
   await user.press("Delete…");
   await user.press("Delete");
@@ -145,6 +173,47 @@ await test("activity, at a phone's width", async () => {
   await user.audit();
   await page.setViewportSize({ width: 1200, height: 800 });
   await page.emulateMedia({ colorScheme: "light" });
+});
+
+await test("a second expression table keeps the annotation, and its samples are searched", async () => {
+  await user.follow("Data");
+  await user.upload("Expression", file("expression.tsv"));
+  await ask("Which regulators changed?");
+  assert.match(await chosen("Genes"), /^genes.tsv/);
+  assert.match(await chosen("Operons"), /^operons.tsv/);
+  assert.equal(await chosen("Samples"), "None");
+  await run();
+  await page.getByText("Nothing was compared. To see").waitFor();
+
+  await user.follow("run it again");
+  for (const [field, names] of [
+    ["Test", ["s59", "s60"]],
+    ["Control", ["s31", "s32"]],
+  ]) {
+    for (const name of names) {
+      await user.field(`Search for ${field.toLowerCase()}`).fill(name);
+      await user.field(`Search for ${field.toLowerCase()}`).press("Enter");
+      await user.field(field).getByLabel("s10").waitFor({ state: "detached" });
+      await user.field(field).getByLabel(name).check();
+    }
+    assert.deepEqual(await user.field(field).locator("label").allTextContents(), names);
+  }
+  await run();
+  await user.see("Regulator activities in s59, s60 from expression.tsv");
+});
+
+await test("a question about a gene opens on all its regulators", async () => {
+  const [{ target, target_name: name }] = (
+    await user.api("GET", `${reconstruction}/tables/links?known=true`)
+  ).rows;
+  await ask("What else do my regulators control?");
+  assert.match(await chosen("Genome"), /^genome.fna/);
+  await user.field("Of targets").fill(target);
+  await run();
+  await user.see(`New links to ${target} from expression.tsv`);
+  await user.see(/^What controls/);
+  const cells = await user.cells(/^Links$/);
+  assert.ok(cells.some(([, gene, , known]) => gene.startsWith(name) && known === "known"));
 });
 
 await test("evaluate, after an error beside its field", async () => {
@@ -221,6 +290,14 @@ await test("a job runs again with changes, and shows the command that repeats it
   const { summary } = await user.api("POST", "jobs/check", body);
   assert.equal(summary.params.method, "E-A-C");
   await user.audit();
+});
+
+await test("files of another organism do not get the first one's annotation", async () => {
+  await user.follow("Data");
+  await user.upload("Expression", file("expression.tsv"));
+  await user.upload("Known network", file("network.tsv"));
+  await ask("What else do my regulators control?");
+  assert.deepEqual(await Promise.all(["Genes", "Genome"].map(chosen)), ["None", "None"]);
 });
 
 await lab.stop();

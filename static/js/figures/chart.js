@@ -2,7 +2,7 @@
 /** @import {PlotOptions} from "@observablehq/plot" */
 import { configure } from "../lib/dom.js";
 import { loadPlot } from "../lib/vendor.js";
-import { FONT } from "./sheet.js";
+import { clip, FONT, labelRoom } from "./sheet.js";
 
 export const Plot = await loadPlot();
 
@@ -29,4 +29,25 @@ export function chart({ x, y, ...options }) {
     group.removeAttribute("aria-label");
   }
   return configure(picture, FONT);
+}
+
+/** The options for a chart with a row for each name.
+ * @param {string[]} names
+ * @param {number} width
+ * @param {number} rowHeight
+ * @returns {PlotOptions} */
+export function namedRows(names, width, rowHeight) {
+  const room = labelRoom(names, width);
+  return {
+    width,
+    height: names.length * rowHeight + 52,
+    marginLeft: room + 12,
+    y: {
+      type: "band",
+      domain: names,
+      label: null,
+      tickSize: 0,
+      tickFormat: (name) => clip(name, room),
+    },
+  };
 }

@@ -2,8 +2,8 @@
 /** @import {Drawing} from "../parts/figure.js" */
 import { svg } from "../lib/dom.js";
 import { number } from "../lib/format.js";
-import { chart, Plot } from "./chart.js";
-import { clip, COLOUR, labelRoom, SERIES } from "./sheet.js";
+import { chart, namedRows, Plot } from "./chart.js";
+import { COLOUR, SERIES } from "./sheet.js";
 
 const SHAPES = /** @type {const} */ ([
   ["circle", "M-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0"],
@@ -45,19 +45,9 @@ export function dots(estimates, { axis, domain }) {
       mark: () => svg("path", { d, fill: colour, transform: "translate(11 0)" }),
     })),
     draw(width) {
-      const room = labelRoom(names, width);
       return chart({
-        width,
-        height: names.length * rowHeight + 52,
-        marginLeft: room + 12,
+        ...namedRows(names, width, rowHeight),
         x: { label: axis, domain, zero: !domain, nice: true, grid: true, ticks: width / 100 },
-        y: {
-          type: "band",
-          domain: names,
-          label: null,
-          tickSize: 0,
-          tickFormat: (name) => clip(name, room),
-        },
         marks: [
           Plot.ruleY(names, {
             stroke: COLOUR.wash,

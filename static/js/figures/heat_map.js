@@ -10,10 +10,11 @@ const ROW_HEIGHT = 14;
 const KEY_HEIGHT = 44;
 const SMALL = { "font-size": 11 };
 const FULL_COLOUR = 3; /* standard deviations */
-const MOST_CLUSTERED = 1500;
+const MOST_PIXELS = 1_500_000;
+export const MOST_CLUSTERED = 1500; /* samples */
 /* Cells are pixels, which cannot follow the theme; but these are see-through and suit both. */
-const UP = "#d1354d";
-const DOWN = "#2478c8";
+const UP = [209, 53, 77];
+const DOWN = [36, 120, 200];
 
 /** @typedef {{name: string, href: string, values: (number | null)[]}} Profile */
 
@@ -72,19 +73,29 @@ function arrange(profiles, samples) {
 }
 
 /** The cells as an image: a hundred thousand rectangles would slow the page and swell the file.
- * Each is several pixels wide and high, so that it stays sharp in a program that smooths images.
+ * Where there is room, each is several pixels wide and high, so that it stays sharp in a program
+ * that smooths images.
  * @param {number[][]} cells */
 function pixels(cells) {
-  const across = Math.ceil(1200 / cells[0].length);
-  const canvas = h("canvas", { width: cells[0].length * across, height: cells.length * 8 });
+  const [columns, rows] = [cells[0].length, cells.length];
+  const image = new ImageData(columns, rows);
+  let at = 0;
+  for (const values of cells) {
+    for (const z of values) {
+      const colour = z > 0 ? UP : DOWN;
+      for (const channel of colour) image.data[at++] = channel;
+      image.data[at++] = (255 * Math.abs(z)) / FULL_COLOUR;
+    }
+  }
+  const exact = new OffscreenCanvas(columns, rows);
+  exact.getContext("2d")?.putImageData(image, 0, 0);
+
+  const width = columns * Math.ceil(1200 / columns);
+  const height = rows * Math.min(Math.ceil(MOST_PIXELS / width / rows), 8);
+  const canvas = h("canvas", { width, height });
   const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-  cells.forEach((values, row) =>
-    values.forEach((z, column) => {
-      context.fillStyle = z > 0 ? UP : DOWN;
-      context.globalAlpha = Math.min(Math.abs(z) / FULL_COLOUR, 1);
-      context.fillRect(column * across, row * 8, across, 8);
-    }),
-  );
+  context.imageSmoothingEnabled = false;
+  context.drawImage(exact, 0, 0, width, height);
   return canvas.toDataURL();
 }
 

@@ -1,8 +1,8 @@
 /* Promoters as lines that end at the first codon, with a box for each site. */
 /** @import {Drawing} from "../parts/figure.js" */
-import { chart, Plot } from "./chart.js";
+import { chart, namedRows, Plot } from "./chart.js";
 import { swatch } from "./legend.js";
-import { clip, COLOUR, labelRoom, SERIES } from "./sheet.js";
+import { COLOUR, SERIES } from "./sheet.js";
 
 /** @typedef {{name: string, position: number, sequence: string, strand: string}} Site */
 
@@ -30,19 +30,9 @@ export function promoters(sites) {
   return {
     legend: [swatch("on the gene’s strand (above)", same), swatch("on the other (below)", other)],
     draw(width) {
-      const room = labelRoom(names, width);
       return chart({
-        width,
-        height: names.length * 20 + 52,
-        marginLeft: room + 12,
+        ...namedRows(names, width, 20),
         x: { label: "Bases from the first codon", nice: true, ticks: width / 90 },
-        y: {
-          type: "band",
-          domain: names,
-          label: null,
-          tickSize: 0,
-          tickFormat: (name) => clip(name, room),
-        },
         marks: [
           Plot.ruleY(names, { stroke: COLOUR.rule }),
           Plot.ruleX([0], { stroke: COLOUR.soft }),

@@ -13,7 +13,6 @@ const SPELLINGS = {
   auroc: "AUROC",
   bi_fan: "bi-fan",
   feed_forward: "feed-forward",
-
   sd: "SD",
   sha256: "SHA-256",
 };

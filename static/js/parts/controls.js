@@ -1,6 +1,11 @@
 /* The control that suits a parameter. */
 /** @import {Param} from "../lib/types.js" */
-import { h } from "../lib/dom.js";
+import { debounce, fill, h } from "../lib/dom.js";
+import { number } from "../lib/format.js";
+import { small } from "./blocks.js";
+
+const FEW_CHOICES = 30; /* which need no search */
+const MOST_CHIPS = 300;
 
 /** @typedef {object} Control
  * @property {HTMLElement} target what takes the label, and the focus after an error
@@ -26,7 +31,9 @@ export function control(param, value) {
     return { target, read: () => target.checked };
   }
   if (!param.choices) return typed(param, value);
-  return param.list ? severalOf(param.choices, value ?? []) : oneOf(param, param.choices, value);
+  return param.list
+    ? severalOf(param, param.choices, value ?? [])
+    : oneOf(param, param.choices, value);
 }
 
 /** @param {Param} param
@@ -42,20 +49,51 @@ function oneOf(param, choices, value) {
   return { target, read: () => target.value || undefined };
 }
 
-/** @param {string[]} choices
- * @param {string[]} chosen
+/** What is ticked stays in view whatever is searched for.
+ * @param {Param} param
+ * @param {string[]} choices
+ * @param {string[]} ticked
  * @returns {Control} */
-function severalOf(choices, chosen) {
-  const boxes = choices.map((value) =>
-    h("input", { type: "checkbox", value, checked: chosen.includes(value) }),
-  );
-  const target = h(
-    "div",
-    { class: "chips", role: "group", tabindex: -1 },
-    boxes.map((box) => h("label", {}, box, box.value)),
-  );
-  const read = () => boxes.filter((box) => box.checked).map((box) => box.value);
-  return { target, read: () => (read().length > 0 ? read() : undefined) };
+function severalOf(param, choices, ticked) {
+  const chosen = new Set(ticked);
+  const target = h("div", { class: "chips", role: "group", tabindex: -1 });
+
+  /** @param {string} value */
+  function chip(value) {
+    const box = h("input", { type: "checkbox", checked: chosen.has(value) });
+    box.oninput = () => (box.checked ? chosen.add(value) : chosen.delete(value));
+    return h("label", {}, box, value);
+  }
+
+  /** @param {string} words */
+  function show(words) {
+    const fitting = choices.filter((value) => value.toLowerCase().includes(words.toLowerCase()));
+    const shown = new Set([...chosen, ...fitting.slice(0, MOST_CHIPS)]);
+    const more = fitting.filter((value) => !shown.has(value)).length;
+    const chips = choices.filter((value) => shown.has(value)).map(chip);
+    fill(target, chips, more > 0 && small(`and ${number(more)} more: search for them`));
+  }
+
+  function read() {
+    const values = choices.filter((value) => chosen.has(value));
+    return values.length > 0 ? values : undefined;
+  }
+
+  show("");
+  if (choices.length <= FEW_CHOICES) return { target, read };
+  const search = searchBox(`Search for ${param.name}`, "", show);
+  return { target, read, element: h("div", { class: "stack tight" }, search, target) };
+}
+
+/** @param {string} name for screen readers
+ * @param {string} value
+ * @param {(words: string) => void} onSearch is called when the typing pauses */
+export function searchBox(name, value, onSearch) {
+  const box = h("input", { type: "search", value, placeholder: "Search", "aria-label": name });
+  box.oninput = debounce(() => onSearch(box.value.trim()));
+  /* Within a form, Enter would submit it. */
+  box.onkeydown = (event) => event.key !== "Enter";
+  return box;
 }
 
 /** Text that should be a number and is not goes as it is, for the server to refuse by name.

@@ -43,7 +43,13 @@ export function inputControl(name, kind, inputs, chosen) {
   element.append(row(target, picker), understood);
   if (kind === "model" && suitable.length === 0) {
     understood.append(
-      notice(["No model yet: ", link(address("ask/motif-train"), "train one first"), "."]),
+      notice([
+        "No model yet: ",
+        link(address("ask/motif-train"), "train one first"),
+        ". Or do without: ",
+        link(address("ask/reconstruct"), "rank the links"),
+        " to your genes, by naming them under “Of targets”.",
+      ]),
     );
   }
   return { element, target, read: () => Number(target.value) || undefined };

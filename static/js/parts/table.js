@@ -2,11 +2,11 @@
 /** @import {Column, Query, Row, Rows} from "../lib/types.js" */
 /** @import {Child} from "../lib/dom.js" */
 import { download } from "../lib/api.js";
-import { debounce, fill, h } from "../lib/dom.js";
+import { fill, h } from "../lib/dom.js";
 import { label, number } from "../lib/format.js";
 import { card, definitions, failure, folded, heading, prose, row, small } from "./blocks.js";
 import { button, menu } from "./buttons.js";
-import { select } from "./controls.js";
+import { searchBox, select } from "./controls.js";
 import { describe } from "./report.js";
 import { TableState } from "./table_state.js";
 
@@ -173,20 +173,16 @@ class Pager {
 /** @param {TableState} state
  * @param {(values: Record<string, string>) => void} change */
 function filters({ values, subsets, options }, change) {
-  const search = h("input", {
-    type: "search",
-    value: values.search,
-    placeholder: "Search",
-    "aria-label": `Search in ${options.title}`,
-    oninput: debounce(() => change({ search: search.value.trim() })),
-  });
+  const box = searchBox(`Search in ${options.title}`, values.search, (search) =>
+    change({ search }),
+  );
   const choice = select(
     [...subsets.keys()].map((name) => [name, name]),
     values.rows,
   );
   choice.ariaLabel = `Rows of ${options.title}`;
   choice.onchange = () => change({ rows: choice.value });
-  return row(search, subsets.size > 1 && choice);
+  return row(box, subsets.size > 1 && choice);
 }
 
 /** @param {TableState} state */

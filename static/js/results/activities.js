@@ -1,6 +1,6 @@
 /* The heat map of activities, which two kinds of job have. */
 /** @import {Page, Result} from "./result.js" */
-import { heatMap } from "../figures/heat_map.js";
+import { heatMap, MOST_CLUSTERED } from "../figures/heat_map.js";
 import { number } from "../lib/format.js";
 import { figure } from "../parts/figure.js";
 
@@ -26,16 +26,17 @@ export const activities = {
     const samples = sampleNames(result, "activities");
     const profiles = rows.map((row) => ({
       name: row.regulator,
-      href: result.address("regulator", { name: row.regulator }),
+      href: result.regulatorAddress(row.regulator),
       values: samples.map((sample) => row[sample]),
     }));
+    const clustered = samples.length > MOST_CLUSTERED ? "Regulators" : "Regulators and samples";
     const part =
       total > rows.length ? ` The first ${rows.length} of ${number(total)} are drawn.` : "";
     return [
       figure(
         {
           title: "Activity of each regulator in each sample",
-          sentence: `Red is more active than that regulator’s mean, and blue less. Regulators and samples that behave alike are side by side.${part}`,
+          sentence: `Red is more active than that regulator’s mean, and blue less. ${clustered} that behave alike are side by side.${part}`,
           table: result.tableAddress("activities"),
         },
         heatMap(profiles, samples),

@@ -4,20 +4,24 @@
 import { bars } from "../figures/bars.js";
 import { swatch } from "../figures/legend.js";
 import { COLOUR } from "../figures/sheet.js";
+import { address } from "../lib/address.js";
 import { label, line, listed, number } from "../lib/format.js";
-import { card, link, numbers, subject } from "../parts/blocks.js";
+import { card, link, notice, numbers, subject } from "../parts/blocks.js";
 import { figure } from "../parts/figure.js";
 import { activities } from "./activities.js";
-import { LINK_CELLS, targetName } from "./links.js";
+import { LINK_CELLS, regulatorLink, targetName } from "./links.js";
 
 const MOST_REGULATORS = 20;
 const MOST_TARGETS = 30;
-const SIGNIFICANT = 0.05;
+const VERDICTS = new Map([
+  ["more active", COLOUR.up],
+  ["less active", COLOUR.down],
+]);
 
 /** @type {Page[]} */
 export const pages = [
   { name: "changes", title: "Changes", needs: "contrast", draw: changes },
-  activities,
+  { ...activities, draw: bySample },
   { name: "regulators", title: "Regulators", draw: regulators },
   { name: "regulator", title: "Regulator", under: "regulators", draw: regulator },
 ];
@@ -25,8 +29,7 @@ export const pages = [
 /** @param {Result} result */
 function cells(result) {
   return {
-    regulator: (/** @type {Row} */ { regulator: name }) =>
-      link(result.address("regulator", { name }), name),
+    regulator: (/** @type {Row} */ row) => regulatorLink(result, row.regulator),
     alike: (/** @type {Row} */ row) => listed(row.alike),
   };
 }
@@ -42,16 +45,16 @@ async function changes(result) {
   ]);
   const items = rows
     .sort((a, b) => b.score - a.score)
-    .map(({ regulator: name, score: value, q }) => ({
+    .map(({ regulator: name, score: value, verdict }) => ({
       name,
       value,
-      colour: q >= SIGNIFICANT ? COLOUR.neutral : value > 0 ? COLOUR.up : COLOUR.down,
-      href: result.address("regulator", { name }),
+      colour: VERDICTS.get(verdict) ?? COLOUR.neutral,
+      href: result.regulatorAddress(name),
     }));
   const legend = [
     swatch("more active in the test", COLOUR.up),
     swatch("less active", COLOUR.down),
-    swatch(`could be chance (q ≥ ${SIGNIFICANT})`, COLOUR.neutral),
+    swatch("no clear change", COLOUR.neutral),
   ];
   const frame = {
     title: "The regulators that changed most",
@@ -59,6 +62,17 @@ async function changes(result) {
     table: result.tableAddress("contrast"),
   };
   return [figure(frame, bars(items, { axis: "Score", legend })), table];
+}
+
+/** @param {Result} result */
+async function bySample(result) {
+  const again = link(address("ask/activity", { from: `${result.job.id}` }), "run it again");
+  const words = [
+    "Nothing was compared. To see which regulators changed, ",
+    again,
+    " with a test and a control, or with “Ratios” if the table holds log ratios.",
+  ];
+  return [!result.has("contrast") && notice(words), ...(await activities.draw(result))];
 }
 
 /** @param {Result} result */

@@ -19,10 +19,11 @@ import {
 } from "../parts/blocks.js";
 import { figure } from "../parts/figure.js";
 import { sampleNames } from "./activities.js";
-import { LINK_CELLS, targetName } from "./links.js";
+import { LINK_CELLS, regulatorLink, targetName } from "./links.js";
 
 export const SCORES = ["score", "recall", "enrichment", "correlation", "q", "stability"];
 const PART = "from_";
+const CLEAR_SUPPORT = 10; /* bits */
 
 /** @type {Page} */
 export const evidence = {
@@ -64,7 +65,7 @@ async function expressionOf({ job }, gene) {
 function summary(result, row) {
   const verb = row.sign === "+" ? "activates" : row.sign === "-" ? "represses" : "regulates";
   const title = [
-    link(result.address("regulator", { name: row.regulator }), row.regulator),
+    regulatorLink(result, row.regulator),
     ` ${verb} `,
     link(result.address("gene", { id: row.target }), targetName(row)),
   ];
@@ -116,22 +117,31 @@ function parts(result, row) {
   }));
   const frame = {
     title: "What each kind of evidence added",
-    sentence: "The bars add up to the score. One that points left speaks against the link.",
+    sentence:
+      "The bars add up to the score, unless that is below 1. One that points left speaks against the link.",
     table: result.tableAddress("links"),
     footer: folded("What they are", definitions(kinds.map(({ name, help }) => [name, help]))),
   };
   return kinds.length > 0 && figure(frame, bars(items, { axis: "Bits" }));
 }
 
+/** A sentence to add if a discovered matrix may be chance: its logo would look as good as any.
+ * @param {Row[]} matrix */
+export function doubt([first]) {
+  return first?.support < CLEAR_SUPPORT
+    ? " Doubt this pattern: promoters drawn at random often share one as good."
+    : "";
+}
+
 /** @param {Result} result
  * @param {Row} row
  * @param {Row[]} matrix */
 function site(result, row, matrix) {
-  const place = `at ${number(row.site_position)} from the first codon, on the ${row.site_strand} strand`;
+  const place = `at ${number(row.site_position)} from the operon’s first codon, on the ${row.site_strand} strand`;
   return figure(
     {
       title: `The best site for ${row.regulator} in the promoter`,
-      sentence: `The site, ${place}, is spelt out beneath the pattern that the known targets share.`,
+      sentence: `The site, ${place}, is spelt out beneath the pattern that the known targets share.${doubt(matrix)}`,
       table: result.tableAddress("matrices"),
     },
     logo(matrix, row.site),

@@ -7,7 +7,7 @@ import { address } from "../lib/address.js";
 import { send } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { inputPath } from "../lib/inputs.js";
-import { badge } from "../parts/blocks.js";
+import { badge, link } from "../parts/blocks.js";
 import { button } from "../parts/buttons.js";
 import { ask } from "../parts/form.js";
 
@@ -20,6 +20,12 @@ export function targetName(row) {
  * @param {Row} row */
 export function targetId(row) {
   return targetName(row) !== row.target && h("span", { class: "soft" }, ` ${row.target}`);
+}
+
+/** @param {Result} result
+ * @param {string} name */
+export function regulatorLink(result, name) {
+  return link(result.regulatorAddress(name), name);
 }
 
 /** @type {NonNullable<TableOptions["cells"]>} */

@@ -10,8 +10,8 @@ import { count, line, listed, number } from "../lib/format.js";
 import { columns, link, subject } from "../parts/blocks.js";
 import { figure } from "../parts/figure.js";
 import { activities } from "./activities.js";
-import { evidence, SCORES } from "./evidence.js";
-import { LINK_CELLS, saveAsNetwork, targetId, targetName } from "./links.js";
+import { doubt, evidence, SCORES } from "./evidence.js";
+import { LINK_CELLS, regulatorLink, saveAsNetwork, targetId, targetName } from "./links.js";
 
 const MOST_BARS = 14;
 const LINK_COLUMNS = ["regulator", "target", "sign", "known"];
@@ -25,10 +25,6 @@ export const pages = [
   evidence,
   activities,
 ];
-
-/** @param {Result} result
- * @param {string} name */
-const regulatorLink = (result, name) => link(result.address("regulator", { name }), name);
 
 /** The links that are news. The learned method tells them from the operon mates of known targets.
  * @param {Result} result
@@ -107,29 +103,51 @@ async function neighbourhood(result, column, centre, limit) {
   );
 }
 
-/** @param {Result} result */
+/** Someone who asked about genes wants all their regulators; anyone else, what is new.
+ * @param {Result} result */
 async function overview(result) {
-  const [[best], ranked] = await Promise.all([
-    result.rows("links", { ...discoveries(result), limit: 1 }),
-    result.rows("regulators", { sort: "-new_links", limit: MOST_BARS }),
+  const { of_regulators: regulators, of_targets: targets } = result.job.params;
+  const byGene = !!targets?.length && !regulators?.length;
+  const [best] = await result.rows("links", { ...(!byGene && discoveries(result)), limit: 1 });
+  const [around, beside, table] = await Promise.all([
+    best && neighbourhood(result, byGene ? "target" : "regulator", best, MOST_BARS),
+    best &&
+      !byGene &&
+      (regulators?.length === 1 ? siteLogo(result, best.regulator) : busiest(result)),
+    linksTable(result, { actions: saveAsNetwork(result) }, !!best && !byGene),
   ]);
-  const [around, table] = await Promise.all([
-    best && neighbourhood(result, "regulator", best, MOST_BARS),
-    linksTable(result, { actions: saveAsNetwork(result) }, !!best),
-  ]);
-  const counts = ranked
-    .filter((row) => row.new_links > 0)
-    .map(({ regulator: name, new_links: value }) => ({
+  return [around && columns(around, beside), table];
+}
+
+/** @param {Result} result */
+async function busiest(result) {
+  const query = { "new_links.min": 1, sort: "-new_links", limit: MOST_BARS };
+  const counts = (await result.rows("regulators", query)).map(
+    ({ regulator: name, new_links: value }) => ({
       name,
       value,
-      href: result.address("regulator", { name }),
-    }));
+      href: result.regulatorAddress(name),
+    }),
+  );
   const frame = {
     title: "Regulators with the most new links",
-    sentence: "Choose a regulator to see its targets.",
+    sentence: "Links added through operons count too. Choose a regulator to see its targets.",
     table: result.tableAddress("regulators"),
   };
-  return [around && columns(around, figure(frame, bars(counts, { axis: "New links" }))), table];
+  return figure(frame, bars(counts, { axis: "New links" }));
+}
+
+/** Nothing if the job had no genome.
+ * @param {Result} result
+ * @param {string} regulator */
+async function siteLogo(result, regulator) {
+  const matrix = await result.rows("matrices", { regulator });
+  const frame = {
+    title: `The site that ${regulator} may bind`,
+    sentence: `The pattern that its known targets’ promoters share. A taller stack varies less.${doubt(matrix)}`,
+    table: result.tableAddress("matrices"),
+  };
+  return matrix.length > 0 && figure(frame, logo(matrix));
 }
 
 /** @param {Result} result */
@@ -145,29 +163,22 @@ async function regulators(result) {
 /** @param {Result} result */
 async function regulator(result) {
   const where = { regulator: result.query.get("name") ?? "" };
-  const [[facts], matrix, around, table] = await Promise.all([
+  const [[facts], { total: fresh }, around, site, table] = await Promise.all([
     result.rows("regulators", where),
-    result.rows("matrices", where),
+    result.read("links", { ...where, ...discoveries(result), limit: 0 }),
     neighbourhood(result, "regulator", where, 20),
+    siteLogo(result, where.regulator),
     linksTable(result, { where, title: `Links of ${where.regulator}` }),
   ]);
   const sentence = facts
     ? line(
         `${count(facts.known_links, "known target")} measured`,
-        count(facts.new_links, "new link"),
+        count(fresh, "new link"),
+        facts.new_links > fresh && `${number(facts.new_links - fresh)} added through operons`,
         facts.reason,
       )
     : "This result has no such regulator.";
-  const frame = {
-    title: `The site that ${where.regulator} may bind`,
-    sentence: "The pattern that its known targets’ promoters share. A taller stack varies less.",
-    table: result.tableAddress("matrices"),
-  };
-  return [
-    subject(where.regulator, sentence),
-    columns(around, matrix.length > 0 && figure(frame, logo(matrix))),
-    table,
-  ];
+  return [subject(where.regulator, sentence), columns(around, site), table];
 }
 
 /** @param {Result} result */

@@ -57,6 +57,11 @@ export class Result {
   }
 
   /** @param {string} name */
+  regulatorAddress(name) {
+    return this.address("regulator", { name });
+  }
+
+  /** @param {string} name */
   tableAddress(name) {
     return this.address("tables", { table: name });
   }

@@ -3,6 +3,7 @@
 import { logo } from "../figures/logo.js";
 import { promoters } from "../figures/promoters.js";
 import { h } from "../lib/dom.js";
+import { count, number } from "../lib/format.js";
 import { columns } from "../parts/blocks.js";
 import { figure } from "../parts/figure.js";
 import { LINK_CELLS, targetName } from "./links.js";
@@ -14,11 +15,14 @@ export const pages = [{ name: "sites", title: "Sites", draw: sites }];
 
 /** @param {Result} result */
 async function sites(result) {
+  const { params, summary } = result.job;
+  /* Without a network and a regulator to look up in it, every site would seem new. */
+  const known = params.network && (params.regulator || params.sites) ? ["known"] : [];
   const [matrix, best, table] = await Promise.all([
     result.rows("matrices"),
     result.rows("sites", { limit: MOST_SITES }),
     result.table("sites", {
-      show: ["target", "operon", "known", "position", "strand", "sequence", "score", "p", "q"],
+      show: ["target", "operon", ...known, "position", "strand", "sequence", "score", "p", "q"],
       cells: { ...LINK_CELLS, sequence: (row) => h("code", {}, row.sequence) },
     }),
   ]);
@@ -29,7 +33,7 @@ async function sites(result) {
   };
   const places = {
     title: "Where the best sites lie",
-    sentence: "Each line is a promoter, with its gene starting at 0.",
+    sentence: `Each line is a promoter, with its gene starting at 0. The search found ${count(summary.sites.found, "site")}, where chance would give ${number(summary.sites.by_chance)}.`,
     table: result.tableAddress("sites"),
   };
   const found = best.map((row) => {

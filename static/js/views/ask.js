@@ -5,7 +5,7 @@ import { get, Problem, send } from "../lib/api.js";
 import { debounce, fill, h } from "../lib/dom.js";
 import { label, number } from "../lib/format.js";
 import { allInputs } from "../lib/inputs.js";
-import { kindTitle } from "../lib/kinds.js";
+import { carriedOver, defaultName, likelyInputs } from "../lib/presets.js";
 import {
   card,
   explain,
@@ -21,13 +21,13 @@ import { control } from "../parts/controls.js";
 import { Form } from "../parts/form.js";
 import { inputControl } from "../parts/input_control.js";
 import { facts, notes, warnings } from "../parts/report.js";
-import { carriedOver, likelyInputs, offerSampleNames } from "../parts/suggestions.js";
+import { offerSampleNames } from "../parts/sample_choices.js";
 
 const NAME = { name: "name", help: "What to call this result." };
 
 /** @param {Visit} visit */
 export default async function ask({ path: [, name], query }) {
-  /** @type {[Kind[], Input[], {items: Job[]}, Job | null]} */
+  /** @type {[Kind[], Input[], {items: Job[], total: number}, Job | null]} */
   const [kinds, inputs, history, earlier] = await Promise.all([
     get("kinds"),
     allInputs(),
@@ -37,7 +37,7 @@ export default async function ask({ path: [, name], query }) {
   const kind = kinds.find((kind) => kind.name === name);
   if (!kind) throw new Problem(404, { detail: "This server has no such kind of job." });
 
-  const start = earlier ? carriedOver(kind, earlier) : likelyInputs(kind, inputs, history.items);
+  const start = earlier ? carriedOver(kind, earlier) : likelyInputs(kind, inputs, history);
   const form = new Form([...kind.params, NAME], start, (param, value) =>
     param.input ? inputControl(param.name, param.input, inputs, value) : control(param, value),
   );
@@ -94,15 +94,6 @@ async function liveCheck(form, check) {
   form.element.oninput = debounce(update);
   await update();
   return element;
-}
-
-/** Such as "New links from compendium.tsv".
- * @param {Kind} kind
- * @param {Values} params
- * @param {Input[]} inputs */
-function defaultName(kind, { expression, genome, network }, inputs) {
-  const subject = inputs.find(({ id }) => id === (expression ?? genome ?? network));
-  return `${kindTitle(kind.name)} from ${subject?.name.slice(0, 60)}`;
 }
 
 /** @param {Form} form */

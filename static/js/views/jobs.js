@@ -2,8 +2,9 @@
 /** @import {Job, Visit} from "../lib/types.js" */
 import { address, remember } from "../lib/address.js";
 import { get } from "../lib/api.js";
-import { debounce, fill, h } from "../lib/dom.js";
+import { fill } from "../lib/dom.js";
 import { card, failure, heading, linkButton, list, row, small, view } from "../parts/blocks.js";
+import { searchBox } from "../parts/controls.js";
 import { isUnderWay, jobItem } from "../parts/job_state.js";
 
 const PAGE_SIZE = 50;
@@ -13,15 +14,9 @@ export default async function jobs({ query, me, signal }) {
   const content = card();
   let offset = Number(query.get("offset"));
   let timer = 0;
-  const search = h("input", {
-    type: "search",
-    value: query.get("search"),
-    placeholder: "Search by name",
-    "aria-label": "Search by name",
-    oninput: debounce(() => {
-      offset = 0;
-      keepUp();
-    }),
+  const search = searchBox("Search by name", query.get("search") ?? "", () => {
+    offset = 0;
+    keepUp();
   });
 
   async function update() {
@@ -41,7 +36,9 @@ export default async function jobs({ query, me, signal }) {
     const focused = [...content.querySelectorAll("a")].findIndex((a) => a.matches(":focus"));
     fill(
       content,
-      total > 0 ? list(items.map((job) => jobItem(job, me))) : small("Nothing here yet."),
+      total > 0
+        ? list(items.map((job) => jobItem(job, me)))
+        : small(words ? "No result has such a name." : "Nothing here yet."),
       turns.some(Boolean) && row(turns),
     );
     content.querySelectorAll("a")[focused]?.focus({ preventScroll: true });

@@ -1,51 +1,11 @@
-/* What spares the user from choosing and typing in a job's form. */
-/** @import {Input, Job, Kind, Rows, Values} from "../lib/types.js" */
+/* Samples and conditions as choices in a job's form, so that nobody has to type their names. */
+/** @import {Rows} from "../lib/types.js" */
 /** @import {Form} from "./form.js" */
 import { get } from "../lib/api.js";
 import { control } from "./controls.js";
 
 const NAME_SAMPLES = ["test", "control"];
 const NAME_COLUMNS = ["column", "centre_batches", "average_replicates"];
-
-/** The inputs to begin with. A required one, or the network, is the newest of its kind. Any other must be
- * likely to belong to the same organism: used beside those before, or uploaded since the last job.
- * @param {Kind} kind
- * @param {Input[]} inputs newest first
- * @param {Job[]} jobs newest first
- * @returns {Values} */
-export function likelyInputs(kind, inputs, jobs) {
-  /* An input such as `truth` changes what the job means, so it is never filled in. */
-  const params = kind.params.filter(
-    ({ name, input, required }) => input && (required || name === input),
-  );
-  /** @param {string | undefined} wanted */
-  const ofKind = (wanted) => inputs.filter((input) => input.kind === wanted);
-  const [first] = params.filter((param) => param.required);
-  const related = jobs.filter((job) => job.params[first?.name] === ofKind(first?.input)[0]?.id);
-  /** @param {Input} input */
-  const belongs = (input) =>
-    input.created > (jobs[0]?.created ?? "") ||
-    related.some((job) => job.params[input.kind] === input.id);
-  return Object.fromEntries(
-    params.map(({ name, input, required }) => [
-      name,
-      ofKind(input).find((candidate) => required || name === "network" || belongs(candidate))?.id,
-    ]),
-  );
-}
-
-/** An earlier job's parameters; or if it was of another kind, its inputs and the model that it made.
- * @param {Kind} kind
- * @param {Job} job
- * @returns {Values} */
-export function carriedOver(kind, job) {
-  if (job.kind === kind.name) return job.params;
-  const inputs = kind.params.filter((param) => param.input);
-  return {
-    ...Object.fromEntries(inputs.map(({ name }) => [name, job.params[name]])),
-    model: job.model,
-  };
-}
 
 /** Gives a function that turns the fields which name samples, or columns of the sample table, into
  * choices from the files that the form now has.
