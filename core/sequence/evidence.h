@@ -2,7 +2,9 @@
 #ifndef TRND_SEQUENCE_EVIDENCE_H
 #define TRND_SEQUENCE_EVIDENCE_H
 
+#include "core/sequence/crossfit.h"
 #include "core/sequence/search.h"
+#include "core/sequence/spectrum.h"
 
 enum {
     TRND_PROMOTER_MATCH,         /* to the matrices found in the regulon's promoters */
@@ -21,10 +23,9 @@ typedef struct trnd_promoter_index trnd_promoter_index_t;
 /* What the promoters say, given one network. A view: an arena owns the arrays. */
 typedef struct {
     const trnd_promoter_index_t *index;
-    /* Regulators by operons; 0 is neutral, and the spread is about 1. A pair's value is the same,
-     * to the bit, whether or not the network has that pair. */
-    trnd_matrix_t features[TRND_PROMOTER_FEATURES];
-    trnd_pattern_t *patterns; /* by regulator: the best matrix in all its targets' promoters */
+    trnd_network_t network;
+    trnd_crossfit_t crossfit;
+    trnd_likeness_t words;
 } trnd_promoter_evidence_t;
 
 /* Cuts out and indexes the promoters of a study that has a genome. `arena` owns the index. */
@@ -32,13 +33,15 @@ TRND_MUST_USE int trnd_promoter_index_new(const trnd_study_t *study, trnd_arena_
                                           const trnd_promoter_index_t **index,
                                           trnd_report_t *report, trnd_context_t *context);
 
-/* `network` is over the study's operons. */
+/* `network` is over the study's operons, and its links outlive the evidence. */
 TRND_MUST_USE int trnd_promoter_evidence_init(trnd_promoter_evidence_t *evidence,
                                               const trnd_promoter_index_t *index,
                                               const trnd_network_t *network, trnd_arena_t *arena,
                                               trnd_context_t *context);
 
-/* Fills TRND_PROMOTER_FEATURES rows, one after the other, with a value for each operon. */
+/* Fills TRND_PROMOTER_FEATURES rows, one after the other, with a value for each operon: 0 is
+ * neutral, and the spread is about 1. A pair's value is the same, to the bit, whether or not the
+ * network has that pair. */
 void trnd_promoter_evidence_fill(const trnd_promoter_evidence_t *evidence, size_t regulator,
                                  float *rows);
 
@@ -46,11 +49,6 @@ void trnd_promoter_evidence_fill(const trnd_promoter_evidence_t *evidence, size_
  * strand is 0 if either is lacking. */
 void trnd_promoter_evidence_sites(const trnd_promoter_evidence_t *evidence, size_t regulator,
                                   const uint32_t *operons, size_t count, trnd_site_t *sites);
-
-/* The best match to the regulator's matrix in the operon's promoter; false if either is lacking. */
-bool trnd_promoter_evidence_site(const trnd_promoter_evidence_t *evidence,
-                                 const trnd_promoter_index_t *index, size_t regulator,
-                                 size_t operon, trnd_site_t *site);
 
 /* Adds the regulator's matrix, if it has one, to a table with trnd_pattern_columns. */
 void trnd_promoter_evidence_tabulate(const trnd_promoter_evidence_t *evidence, size_t regulator,

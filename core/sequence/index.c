@@ -134,7 +134,7 @@ static int index_promoters(void *shared, size_t first, size_t end, size_t worker
 typedef struct {
     const trnd_contig_t *contig;
     int64_t at;
-    size_t promoter;
+    uint32_t promoter;
 } centre_t;
 
 static int compare_centres(const void *left, const void *right)
@@ -148,7 +148,8 @@ static int compare_centres(const void *left, const void *right)
 static void number_loci(trnd_index_t *index, centre_t *centres)
 {
     size_t count = 0;
-    for (size_t p = 0; p < index->promoters.count; p++) {
+    for (uint32_t p = 0; p < index->promoters.count; p++) {
+        index->next_at_locus[p] = p;
         const trnd_place_t *start = &index->promoters.starts[p];
         if (index->locus_of[p] != TRND_NONE) {
             centres[count++] = (centre_t){start->contig, trnd_place_step(start, LOCUS_CENTRE), p};
@@ -161,7 +162,10 @@ static void number_loci(trnd_index_t *index, centre_t *centres)
             opener = &centres[i];
             locus++;
         }
-        index->locus_of[centres[i].promoter] = locus;
+        const uint32_t promoter = centres[i].promoter;
+        index->locus_of[promoter] = locus;
+        index->next_at_locus[promoter] = index->next_at_locus[opener->promoter];
+        index->next_at_locus[opener->promoter] = promoter;
     }
 }
 
@@ -187,6 +191,7 @@ int trnd_index_init(trnd_index_t *index, const trnd_genome_t *genome, const trnd
     index->windows = TRND_NEW(arena, trnd_windows_t, count);
     index->chances = trnd_matrix_new(arena, count, TRND_WINDOWS);
     index->locus_of = TRND_NEW(arena, uint32_t, count);
+    index->next_at_locus = TRND_NEW(arena, uint32_t, count);
 
     trnd_arena_t scratch = {0};
     build_t build = {.index = index, .genome = genome};

@@ -34,6 +34,7 @@ typedef struct {
     /* Overlapping promoters, such as those of divergent operons, have one locus: they are no
      * independent evidence of each other. TRND_NONE for an operon with no promoter. */
     uint32_t *locus_of;
+    uint32_t *next_at_locus; /* round in a ring; itself if it is alone */
     /* Loci are dealt to folds in turn. Fold f has dealt[first[f]] up to dealt[first[f + 1]]. */
     uint32_t *dealt;
     size_t first[TRND_FOLDS + 1];
@@ -42,11 +43,17 @@ typedef struct {
 /* A set of folds, with a bit for each. */
 typedef uint32_t trnd_folds_t;
 
+/* Any fold, for an operon with no promoter. */
+static inline size_t trnd_index_fold(const trnd_index_t *index, size_t operon)
+{
+    return index->locus_of[operon] % TRND_FOLDS;
+}
+
 /* Whether the operon has a promoter, and it is in none of the `hidden` folds. */
 static inline bool trnd_index_shows(const trnd_index_t *index, size_t operon, trnd_folds_t hidden)
 {
-    const uint32_t locus = index->locus_of[operon];
-    return locus != TRND_NONE && (hidden >> locus % TRND_FOLDS & 1) == 0;
+    return index->locus_of[operon] != TRND_NONE &&
+           (hidden >> trnd_index_fold(index, operon) & 1) == 0;
 }
 
 /* Promoters that stand for all, as a scale for scores: the first few that were dealt. */

@@ -27,8 +27,8 @@ typedef struct {
 void trnd_scanner_init(trnd_scanner_t *scanner, const trnd_profile_t *bits, bool palindrome,
                        trnd_cpu_t level);
 
-/* Sets matches[i] to how well promoter chosen[i] matches: the square root of the
- * odds that it has a site. */
+/* Sets matches[i] to how well promoter chosen[i] matches: the square root of the odds that it has a
+ * site. */
 void trnd_scanner_match(const trnd_scanner_t *scanner, const trnd_windows_t *promoters,
                         const uint32_t *chosen, size_t count, float *matches);
 

@@ -75,8 +75,7 @@ typedef struct {
     const trnd_matrix_t *spectra;
     const trnd_index_t *index;
     const trnd_network_t *network;
-    trnd_matrix_t *plain;
-    trnd_matrix_t *trusted;
+    trnd_likeness_t *found;
 } comparison_t;
 
 /* Sums the spectra of each regulon's promoters outside the fold, and counts them. */
@@ -122,11 +121,11 @@ static int compare_fold(void *shared, size_t fold, size_t worker, trnd_context_t
         for (size_t r = 0; r < regulators; r++) {
             const float *row = trnd_matrix_row(&products, r);
             const float spread = cblas_snrm2((int)sample, row + count, 1) / sqrtf((float)sample);
-            const float trust = sizes[r] / (sizes[r] + HALF_TRUSTED);
+            float *likeness = trnd_matrix_row(&comparison->found->likeness, r);
+            trnd_matrix_row(&comparison->found->trusts, r)[fold] =
+                sizes[r] / (sizes[r] + HALF_TRUSTED);
             for (size_t i = 0; i < count && spread > 0; i++) {
-                const float likeness = row[i] / (spread + fabsf(row[i]) / MOST_LIKENESS);
-                trnd_matrix_row(comparison->plain, r)[promoters[i]] = likeness;
-                trnd_matrix_row(comparison->trusted, r)[promoters[i]] = trust * likeness;
+                likeness[promoters[i]] = row[i] / (spread + fabsf(row[i]) / MOST_LIKENESS);
             }
         }
     }
@@ -135,9 +134,12 @@ static int compare_fold(void *shared, size_t fold, size_t worker, trnd_context_t
 }
 
 int trnd_spectra_compare(const trnd_matrix_t *spectra, const trnd_index_t *index,
-                         const trnd_network_t *network, trnd_matrix_t *plain,
-                         trnd_matrix_t *trusted, trnd_context_t *context)
+                         const trnd_network_t *network, trnd_arena_t *arena, trnd_likeness_t *found,
+                         trnd_context_t *context)
 {
-    return trnd_parallel_for(TRND_FOLDS, compare_fold,
-                             &(comparison_t){spectra, index, network, plain, trusted}, context);
+    found->likeness = trnd_matrix_new(arena, network->regulator_count, network->target_count);
+    found->trusts = trnd_matrix_new(arena, network->regulator_count, TRND_FOLDS);
+    comparison_t comparison = {spectra, index, network, found};
+    const int ret = trnd_arena_check(arena, &context->error);
+    return ret == TRND_OK ? trnd_parallel_for(TRND_FOLDS, compare_fold, &comparison, context) : ret;
 }

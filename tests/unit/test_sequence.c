@@ -96,6 +96,14 @@ static trnd_promoter_evidence_t evidence_for(world_t *world, uint32_t count, uin
     return evidence;
 }
 
+/* Of regulator 0. */
+static float feature(const trnd_promoter_evidence_t *evidence, size_t which, size_t operon)
+{
+    float rows[TRND_PROMOTER_FEATURES][GENES];
+    trnd_promoter_evidence_fill(evidence, 0, (float *)rows);
+    return rows[which][operon];
+}
+
 START_TEST(no_value_depends_on_its_own_link)
 {
     static const uint32_t sizes[] = {1, 3, 7, 12};
@@ -106,11 +114,10 @@ START_TEST(no_value_depends_on_its_own_link)
     for (size_t i = 0; i < G_N_ELEMENTS(flips); i++) {
         const trnd_promoter_evidence_t flipped = evidence_for(&world, sizes[_i], flips[i]);
         for (size_t f = 0; f < TRND_PROMOTER_FEATURES; f++) {
-            ck_assert_float_eq(plain.features[f].values[flips[i]],
-                               flipped.features[f].values[flips[i]]);
+            ck_assert_float_eq(feature(&plain, f, flips[i]), feature(&flipped, f, flips[i]));
         }
-        ck_assert_float_ne(plain.features[TRND_PROMOTER_WORDS].values[5],
-                           flipped.features[TRND_PROMOTER_WORDS].values[5]);
+        ck_assert_float_ne(feature(&plain, TRND_PROMOTER_WORDS, 5),
+                           feature(&flipped, TRND_PROMOTER_WORDS, 5));
     }
     world_free(&world);
 }
@@ -121,18 +128,20 @@ START_TEST(promoters_with_the_site_stand_out_from_three_known)
     world_t world;
     world_init(&world);
     const trnd_promoter_evidence_t evidence = evidence_for(&world, 3, TRND_NONE);
-    const float *match = evidence.features[TRND_PROMOTER_TRUSTED_MATCH].values;
     for (size_t with = 0; with < WITH_SITES; with++) {
         for (size_t without = WITH_SITES; without < GENES; without++) {
-            ck_assert(match[with] > match[without]);
+            ck_assert(feature(&evidence, TRND_PROMOTER_TRUSTED_MATCH, with) >
+                      feature(&evidence, TRND_PROMOTER_TRUSTED_MATCH, without));
         }
     }
     trnd_site_t site;
-    ck_assert(trnd_promoter_evidence_site(&evidence, world.index, 0, 20, &site));
+    const uint32_t operon = 20;
+    trnd_promoter_evidence_sites(&evidence, 0, &operon, 1, &site);
     ck_assert_ptr_nonnull(strstr(site.sequence, SITE));
     ck_assert_int_eq(site.position + (strstr(site.sequence, SITE) - site.sequence), -154);
     ck_assert_double_lt(site.p, 1e-8);
-    ck_assert(!trnd_promoter_evidence_site(&evidence, world.index, 1, 20, &site));
+    trnd_promoter_evidence_sites(&evidence, 1, &operon, 1, &site);
+    ck_assert_int_eq(site.strand, 0);
     world_free(&world);
 }
 END_TEST
@@ -143,8 +152,7 @@ START_TEST(divergent_operons_share_a_promoter)
     world_init(&world);
     const trnd_promoter_evidence_t evidence = evidence_for(&world, 3, GENES - 1);
     for (size_t operon = 0; operon < GENES; operon++) {
-        ck_assert_int_eq(evidence.features[TRND_PROMOTER_SHARED].values[operon] > 0,
-                         operon == GENES - 2);
+        ck_assert_int_eq(feature(&evidence, TRND_PROMOTER_SHARED, operon) > 0, operon == GENES - 2);
     }
     world_free(&world);
 }
