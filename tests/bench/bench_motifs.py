@@ -164,7 +164,7 @@ def wide_scans(bench: Bench) -> None:
     genes = list(table(files["expression"], usecols=[0]).iloc[:, 0])
     for work, motif, features, targets in [
         ("loops of every gene, all", "feed_forward", "all", genes),
-        ("bi-fans of 500 genes, regulon", "bi_fan", "regulon", genes[:500]),
+        ("bi-fans of 350 genes, regulon", "bi_fan", "regulon", genes[:350]),
     ]:
         model = train(bench, motif=motif, features=features, repeats=1, **files)
         params = {"model": model, "targets": targets, **files}
