@@ -32,6 +32,16 @@ static inline trnd_matrix_t trnd_matrix_rows(const trnd_matrix_t *matrix, size_t
     return (trnd_matrix_t){count, matrix->columns, trnd_matrix_row(matrix, first)};
 }
 
+static inline float trnd_sum(const float *values, size_t count)
+{
+    float sum = 0;
+#pragma omp simd reduction(+ : sum)
+    for (size_t i = 0; i < count; i++) {
+        sum += values[i];
+    }
+    return sum;
+}
+
 void trnd_matrix_transpose(const trnd_matrix_t *source, trnd_matrix_t *turned);
 
 /* Subtracts each row's mean. */

@@ -2,20 +2,29 @@
  * sorted, and every other pair is just counted into its place among them. */
 #include "core/infer/accuracy.h"
 
-#include <gsl/gsl_sort_float.h>
 #include <math.h>
+#include <string.h>
+
+#include "core/base/order.h"
 
 enum {
-    LANES = 16 /* searches that run side by side, so that none waits for its next load */
+    LANES = 16, /* searches that run side by side, so that none waits for its next load */
+    PAIRS_PER_BAND = 8,
+    MOST_BAND_BITS = 20,
 };
 
 /* The distinct scores of the hidden links, as the rungs of a ladder. */
 typedef struct {
     size_t count;
-    size_t room;     /* a power of two above `count` */
-    float *scores;   /* rising from TRND_UNSCORED; then INFINITY to fill the room */
+    float *scores;   /* rising from TRND_UNSCORED; then as many more of INFINITY */
     size_t *hidden;  /* by rung */
     int64_t *places; /* 2 * rung: the pairs that are on it; 2 * rung + 1: those just above it */
+
+    /* Scores with the same leading bits are a band. A search starts below the band, and goes less
+     * than twice the first step. */
+    unsigned band_bits;
+    uint32_t *starts; /* by band */
+    size_t first_step;
 } ladder_t;
 
 static const float *scores_of(const trnd_scores_t *ranked, size_t regulator)
@@ -24,45 +33,81 @@ static const float *scores_of(const trnd_scores_t *ranked, size_t regulator)
     return row < ranked->values.rows ? trnd_matrix_row(&ranked->values, row) : NULL;
 }
 
+/* It rises with the score. */
+static inline size_t band_of(const ladder_t *ladder, float score)
+{
+    const float number = score + 0.0F; /* never -0 */
+    uint32_t bits;
+    memcpy(&bits, &number, sizeof bits);
+    const uint32_t rising = bits >> 31 ? ~bits : bits | 1U << 31;
+    return rising >> (32 - ladder->band_bits);
+}
+
+static void mark_bands(ladder_t *ladder)
+{
+    size_t band = 0;
+    size_t most = 1;
+    for (uint32_t rung = 1; rung < ladder->count; rung++) {
+        for (const size_t own = band_of(ladder, ladder->scores[rung]); band <= own; band++) {
+            ladder->starts[band] = rung - 1;
+        }
+        most = MAX(most, rung - ladder->starts[band - 1]);
+    }
+    for (; band >> ladder->band_bits == 0; band++) {
+        ladder->starts[band] = (uint32_t)ladder->count - 1;
+    }
+    ladder->first_step = (size_t)1 << (g_bit_storage(most) - 1);
+}
+
 static int build_ladder(ladder_t *ladder, const trnd_network_t *hidden, const trnd_scores_t *ranked,
                         trnd_arena_t *arena, trnd_error_t *error)
 {
-    const size_t most = 2 * (hidden->link_count + 1);
-    float *scores = TRND_NEW(arena, float, hidden->link_count);
+    const size_t count = hidden->link_count;
+    const size_t most = 2 * (count + 1);
+    const size_t pairs = ranked->values.rows * ranked->values.columns;
+    const unsigned band_bits = MIN(g_bit_storage(pairs / PAIRS_PER_BAND), MOST_BAND_BITS);
+    float *scores = TRND_NEW(arena, float, count);
+    uint64_t *scratch = TRND_NEW(arena, uint64_t, 2 * count);
+    uint32_t *order = TRND_NEW(arena, uint32_t, count);
     *ladder = (ladder_t){
         .count = 1,
         .scores = TRND_NEW(arena, float, most),
-        .hidden = TRND_NEW(arena, size_t, most),
-        .places = TRND_NEW(arena, int64_t, 2 * most),
+        .hidden = TRND_NEW(arena, size_t, count + 1),
+        .places = TRND_NEW(arena, int64_t, most),
+        .band_bits = band_bits,
+        .starts = TRND_NEW(arena, uint32_t, (size_t)1 << band_bits),
     };
     int ret = trnd_arena_check(arena, error);
     if (ret != TRND_OK) {
         return ret;
     }
-    for (size_t i = 0; i < hidden->link_count; i++) {
+    for (size_t i = 0; i < count; i++) {
         const float *row = scores_of(ranked, hidden->links[i].regulator);
         scores[i] = row != NULL ? row[hidden->links[i].target] : TRND_UNSCORED;
     }
-    gsl_sort_float(scores, 1, hidden->link_count);
+    trnd_order_rising(scores, count, scratch, order);
     ladder->scores[0] = TRND_UNSCORED;
-    for (size_t i = 0; i < hidden->link_count; i++) {
-        if (scores[i] > ladder->scores[ladder->count - 1]) {
-            ladder->scores[ladder->count++] = scores[i];
+    for (size_t i = 0; i < count; i++) {
+        if (scores[order[i]] > ladder->scores[ladder->count - 1]) {
+            ladder->scores[ladder->count++] = scores[order[i]];
         }
         ladder->hidden[ladder->count - 1]++;
     }
-    ladder->room = (size_t)1 << g_bit_storage(ladder->count);
-    for (size_t rung = ladder->count; rung < ladder->room; rung++) {
+    for (size_t rung = ladder->count; rung < most; rung++) {
         ladder->scores[rung] = INFINITY;
     }
+    mark_bands(ladder);
     return TRND_OK;
 }
 
 /* Adds `each` to the places of at most LANES scores. */
 static inline void place_lanes(ladder_t *ladder, const float *scores, size_t lanes, int64_t each)
 {
-    size_t rungs[LANES] = {0};
-    for (size_t step = ladder->room / 2; step > 0; step /= 2) {
+    size_t rungs[LANES];
+    for (size_t i = 0; i < lanes; i++) {
+        rungs[i] = ladder->starts[band_of(ladder, scores[i])];
+    }
+    for (size_t step = ladder->first_step; step > 0; step /= 2) {
         for (size_t i = 0; i < lanes; i++) {
             rungs[i] += step * (ladder->scores[rungs[i] + step] <= scores[i]);
         }

@@ -29,7 +29,7 @@ typedef struct {
 } trnd_accuracy_t;
 
 /* Pairs with no score tie for last place. `row_of` may be NULL if each regulator has the row of its
- * own number. Takes time in proportion to pairs * log(hidden links), and memory to hidden links. */
+ * own number. Takes time in proportion to the pairs, and at worst to pairs * log(hidden links). */
 TRND_MUST_USE int trnd_accuracy(const trnd_holdout_t *holdout, const trnd_scores_t *ranked,
                                 trnd_accuracy_t *accuracy, trnd_error_t *error);
 

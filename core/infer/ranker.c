@@ -6,31 +6,27 @@
  * to genes, and ranking.h puts these together. */
 #include "core/infer/ranker.h"
 
+#include "core/infer/own_genes.h"
 #include "core/infer/ranker/ranking.h"
 #include "core/measure/pearson.h"
 #include "core/sequence/runs.h"
 
-static int find_coding_operons(trnd_ranker_t *ranker, trnd_arena_t *arena, trnd_error_t *error)
+/* Finds the operons of each regulator's own genes, and how alike every operon is to those. */
+static int find_own_operons(trnd_ranker_t *ranker, trnd_arena_t *arena, trnd_context_t *context)
 {
     const trnd_study_t *study = ranker->study;
-    size_t count = 0;
-    for (size_t regulator = 0; regulator < study->regulator_count; regulator++) {
-        count += study->regulators[regulator].gene_count;
+    trnd_network_t genes;
+    ranker->own_likeness = trnd_matrix_new(arena, study->regulator_count, study->operon_count);
+    int ret = trnd_own_genes(study, arena, &genes, &context->error);
+    if (ret == TRND_OK) {
+        ret = trnd_network_group(&genes, study->operon_of, study->operon_count, arena,
+                                 &ranker->coding, &context->error);
     }
-    trnd_link_t *links = TRND_NEW(arena, trnd_link_t, count);
-    const int ret = trnd_arena_check(arena, error);
-    if (ret != TRND_OK) {
-        return ret;
+    if (ret == TRND_OK) {
+        ret = trnd_smoother_apply(&ranker->smoothers.likeness, &ranker->coding, NULL,
+                                  &ranker->own_likeness, context);
     }
-    trnd_link_t *link = links;
-    for (uint32_t regulator = 0; regulator < study->regulator_count; regulator++) {
-        for (size_t i = 0; i < study->regulators[regulator].gene_count; i++) {
-            const uint32_t operon = study->operon_of[study->regulators[regulator].genes[i]];
-            *link++ = (trnd_link_t){.regulator = regulator, .target = operon};
-        }
-    }
-    return trnd_network_init(&ranker->coding, study->regulator_count, study->operon_count, links,
-                             count, arena, error);
+    return ret;
 }
 
 /* `rest` has room for a value for each sample. */
@@ -68,13 +64,13 @@ static int prepare(const trnd_study_t *study, trnd_arena_t *arena, const trnd_ra
             made.log_lengths[operon] = logf((float)study->operons[operon].gene_count);
         }
         measure_cohesion(&made, rest);
-        ret = find_coding_operons(&made, arena, &context->error);
-    }
-    if (ret == TRND_OK) {
         ret = trnd_layout_init(&made.layout, study, arena, &context->error);
     }
     if (ret == TRND_OK) {
         ret = trnd_smoothers_init(&made.smoothers, &made.means, arena, context);
+    }
+    if (ret == TRND_OK) {
+        ret = find_own_operons(&made, arena, context);
     }
     if (ret == TRND_OK && study->inputs.genome != NULL) {
         ret = trnd_promoter_index_new(study, arena, &made.promoters, report, context);
@@ -113,13 +109,14 @@ int trnd_ranker_score(const trnd_ranker_t *ranker, const trnd_network_t *network
 size_t trnd_ranker_memory(const trnd_study_t *study)
 {
     const size_t promoter_bytes = study->inputs.genome != NULL ? 5000 : 0;
-    return study->operon_count * (study->sample_count * sizeof(float) + promoter_bytes) +
+    return study->operon_count *
+               ((study->sample_count + study->regulator_count) * sizeof(float) + promoter_bytes) +
            trnd_smoothers_memory(study->operon_count, study->sample_count);
 }
 
 size_t trnd_ranker_score_memory(const trnd_study_t *study)
 {
-    const size_t matrices = 3 + (study->inputs.genome != NULL ? 2 : 0);
+    const size_t matrices = 2 + (study->inputs.genome != NULL ? 2 : 0);
     const size_t examples = 32 << 20;
     return matrices * study->regulator_count * study->operon_count * sizeof(float) +
            study->network.link_count * 128 + examples;

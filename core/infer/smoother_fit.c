@@ -36,16 +36,6 @@ static float dot(const float *x, const float *y, size_t count)
     return cblas_sdot((int)count, x, 1, y, 1);
 }
 
-static float sum(const float *values, size_t count)
-{
-    float total = 0;
-#pragma omp simd reduction(+ : total)
-    for (size_t i = 0; i < count; i++) {
-        total += values[i];
-    }
-    return total;
-}
-
 /* The kernel */
 
 /* Turns correlations into nearly exp(sharpness * (c - 1)). A power is a kernel too, and quicker. */
@@ -112,7 +102,7 @@ static int measure_inverse(void *shared, size_t first, size_t end, size_t worker
         const float scale = -1 / values[row];
         values[row] = 0;
         smoother->scales[row] = scale;
-        smoother->sums[row] = scale * sum(values, rows);
+        smoother->sums[row] = scale * trnd_sum(values, rows);
         smoother->lengths[row] = -scale * sqrtf(dot(values, values, rows));
     }
     return TRND_OK;

@@ -1,11 +1,15 @@
-"""The learned ranker, beside a support vector machine and beside itself at other sizes."""
+"""The learned ranker, beside a support vector machine and beside itself on other shapes.
+
+bench_interfaces.py has the shapes that take over a second: ten times the size, and 500,000 links.
+"""
 import sys
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from harness import DATA, Bench, Cost, command_cost
+from harness import DATA, Bench, command_cost
+from shapes import USUAL, all_shapes, sequence_of
 
 PEER = Path(__file__).parent / "peers/svm.py"
 MOST_MEGABYTES = 500
@@ -35,28 +39,13 @@ def against_peer(bench: Bench) -> None:
     bench.compare("learned: the same, in MB", ours.megabytes, "the limit", MOST_MEGABYTES, most=1)
 
 
-def against_usual(bench: Bench, work: str, ours: Cost, usual: Cost) -> None:
-    bench.compare(
-        work, ours.cpu_seconds, "usual size", usual.cpu_seconds, most=15, megabytes=ours.megabytes
-    )
-    bench.compare(
-        "learned: the same, in MB", ours.megabytes, "usual size", usual.megabytes, most=15
-    )
-
-
 def measure(bench: Bench) -> None:
     against_peer(bench)
-    usual = bench.run("reconstruct", "", **bench.organism())
-    shapes = {
-        "ten times the genes": bench.organism(genes=42790),
-        "ten times the samples": bench.organism(samples=4660),
-        "1,400 regulators": bench.organism(regulators=1400),
-    }
-    costs = {name: bench.run("reconstruct", "", **files) for name, files in shapes.items()}
-    for name, cost in costs.items():
-        against_usual(bench, f"learned: {name}", cost, usual)
-
-    two = bench.run("reconstruct", "", threads=2, **shapes["ten times the genes"])
-    one = costs["ten times the genes"]
-    work = "learned: ten times the genes, on two threads"
-    bench.compare(work, two.seconds, "one thread", one.seconds, 1.6, megabytes=two.megabytes)
+    shapes = all_shapes(bench)
+    shapes["with a genome"] = {**shapes[USUAL], **sequence_of(shapes[USUAL])}
+    usual = bench.run("reconstruct", **shapes[USUAL])
+    bench.on_two_threads(f"learned, {USUAL}", "reconstruct", **shapes[USUAL])
+    for shape, most in ("sparse counts", 2), ("with a genome", 5), ("1,500 regulators", 15):
+        cost, work = bench.run("reconstruct", **shapes[shape]), f"learned, {shape}"
+        bench.compare(work, cost.seconds, "usual size", usual.seconds, None, most, cost.megabytes)
+        bench.on_two_threads(work, "reconstruct", **shapes[shape])

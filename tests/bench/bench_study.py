@@ -1,23 +1,11 @@
-"""The jobs `evaluate` and `activity`: the cost of the whole study, and how both scale."""
-from typing import Any
+"""The jobs `evaluate` and `activity`: the cost of the whole study, and how activities scale.
 
+bench_interfaces.py has both with their defaults on every shape.
+"""
 import pandas as pd
 
 from harness import Bench, Cost
-
-SHAPES = {
-    "ten times the genes": {"genes": 42790},
-    "ten times the samples": {"samples": 4660},
-}
-
-
-def measure_growth(bench: Bench, kind: str, **params: Any) -> None:
-    usual = bench.run(kind, **bench.organism(), **params)
-    for name, shape in SHAPES.items():
-        large = bench.run(kind, **bench.organism(**shape), **params)
-        work = f"{kind}, {name}"
-        bench.compare(work, large.seconds, "usual size", usual.seconds, None, 15, large.megabytes)
-        bench.compare(f"{work}, MB", large.megabytes, "usual size", usual.megabytes, most=15)
+from shapes import TEN_TIMES, USUAL, all_shapes
 
 
 def measure_study(bench: Bench) -> None:
@@ -47,6 +35,9 @@ def measure_contrast(bench: Bench) -> None:
 
 def measure(bench: Bench) -> None:
     measure_study(bench)
-    measure_growth(bench, "evaluate", methods="E-A-C", hide=0.5, repeats=2)
+    bench.on_two_threads(f"evaluate, {USUAL}", "evaluate", **bench.organism())
     measure_contrast(bench)
-    measure_growth(bench, "activity")
+    shapes = all_shapes(bench)
+    usual = bench.run("activity", **shapes[USUAL])
+    for shape in TEN_TIMES:
+        bench.growth(f"activity by sample, {shape}", bench.run("activity", **shapes[shape]), usual)

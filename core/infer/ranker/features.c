@@ -49,25 +49,16 @@ static int predict(trnd_features_t *features, trnd_arena_t *arena, trnd_context_
 {
     const trnd_smoothers_t *smoothers = &features->ranker->smoothers;
     const trnd_network_t *network = &features->network;
-    const struct {
-        const trnd_smoother_t *smoother;
-        const trnd_network_t *network;
-        const float *labels;
-        trnd_matrix_t *predictions;
-    } uses[] = {
-        {&smoothers->kernel, network, features->coverage, &features->kernel},
-        {&smoothers->linear, network, features->signs, &features->linear},
-        {&smoothers->likeness, &features->ranker->coding, NULL, &features->own_likeness},
-    };
-    int ret = TRND_OK;
-    for (size_t i = 0; ret == TRND_OK && i < G_N_ELEMENTS(uses); i++) {
-        *uses[i].predictions =
-            trnd_matrix_new(arena, network->regulator_count, network->target_count);
-        ret = trnd_arena_check(arena, &context->error);
-        if (ret == TRND_OK) {
-            ret = trnd_smoother_apply(uses[i].smoother, uses[i].network, uses[i].labels,
-                                      uses[i].predictions, context);
-        }
+    features->kernel = trnd_matrix_new(arena, network->regulator_count, network->target_count);
+    features->linear = trnd_matrix_new(arena, network->regulator_count, network->target_count);
+    int ret = trnd_arena_check(arena, &context->error);
+    if (ret == TRND_OK) {
+        ret = trnd_smoother_apply(&smoothers->kernel, network, features->coverage,
+                                  &features->kernel, context);
+    }
+    if (ret == TRND_OK) {
+        ret = trnd_smoother_apply(&smoothers->linear, network, features->signs, &features->linear,
+                                  context);
     }
     return ret;
 }
@@ -79,6 +70,7 @@ int trnd_features_init(trnd_features_t *features, const trnd_ranker_t *ranker,
     *features = (trnd_features_t){
         .ranker = ranker,
         .count = ranker->promoters != NULL ? TRND_FEATURES : TRND_FEATURE_PROMOTER,
+        .level = trnd_cpu_level(),
         .coverage = TRND_NEW(arena, float, network->link_count),
         .signs = TRND_NEW(arena, float, network->link_count),
     };
@@ -190,7 +182,8 @@ static void fill_unity(const trnd_features_t *features, size_t regulator, trnd_s
     }
 }
 
-static void fill_regressions(const trnd_features_t *features, size_t regulator, trnd_sheet_t *sheet)
+TRND_INLINE void fill_regressions(const trnd_features_t *features, size_t regulator,
+                                  trnd_sheet_t *sheet)
 {
     const trnd_smoothers_t *smoothers = &features->ranker->smoothers;
     const size_t count = sheet->values.columns;
@@ -216,10 +209,27 @@ static void fill_regressions(const trnd_features_t *features, size_t regulator, 
     }
 }
 
+static void regress_portable(const trnd_features_t *features, size_t regulator, trnd_sheet_t *sheet)
+{
+    fill_regressions(features, regulator, sheet);
+}
+
+TRND_AVX2 static void regress_avx2(const trnd_features_t *features, size_t regulator,
+                                   trnd_sheet_t *sheet)
+{
+    fill_regressions(features, regulator, sheet);
+}
+
+TRND_AVX512 static void regress_avx512(const trnd_features_t *features, size_t regulator,
+                                       trnd_sheet_t *sheet)
+{
+    fill_regressions(features, regulator, sheet);
+}
+
 static void fill_own_likeness(const trnd_features_t *features, size_t regulator,
                               trnd_sheet_t *sheet)
 {
-    const float *sums = trnd_matrix_row(&features->own_likeness, regulator);
+    const float *sums = trnd_matrix_row(&features->ranker->own_likeness, regulator);
     const float scale = 4 / (float)MAX(trnd_regulon_size(&features->ranker->coding, regulator), 1);
     for (size_t operon = 0; operon < sheet->values.columns; operon++) {
         feature(sheet, TRND_FEATURE_OWN_LIKENESS)[operon] = scale * fabsf(sums[operon]);
@@ -270,10 +280,13 @@ static void fill_places(const trnd_features_t *features, size_t regulator, trnd_
 
 void trnd_features_fill(const trnd_features_t *features, size_t regulator, trnd_sheet_t *sheet)
 {
+    static void (*const regress[TRND_CPU_LEVELS])(const trnd_features_t *, size_t,
+                                                  trnd_sheet_t *) = {regress_portable, regress_avx2,
+                                                                     regress_avx512};
     memset(sheet->values.values, 0, TRND_FEATURE_PROMOTER * sheet->values.columns * sizeof(float));
     fill_sizes(features, regulator, sheet);
     fill_unity(features, regulator, sheet);
-    fill_regressions(features, regulator, sheet);
+    regress[features->level](features, regulator, sheet);
     fill_own_likeness(features, regulator, sheet);
     fill_places(features, regulator, sheet);
     trnd_partners_lift(&features->partners, regulator, sheet->scratch,

@@ -6,6 +6,7 @@
 #ifndef TRND_INFER_RANKER_FEATURES_H
 #define TRND_INFER_RANKER_FEATURES_H
 
+#include "core/base/cpu.h"
 #include "core/infer/ranker/curves.h"
 #include "core/infer/ranker/partners.h"
 #include "core/infer/ranker/prepared.h"
@@ -45,6 +46,7 @@ typedef enum {
 typedef struct {
     const trnd_ranker_t *ranker;
     size_t count; /* of the features: without a genome, they stop short of the promoter's */
+    trnd_cpu_t level;
     trnd_network_t network; /* over operons */
     trnd_partners_t partners;
     float *coverage; /* by link: the share of the operon's genes that are known targets */
@@ -53,7 +55,6 @@ typedef struct {
     /* Regulators by operons. */
     trnd_matrix_t kernel;
     trnd_matrix_t linear;
-    trnd_matrix_t own_likeness;
     trnd_promoter_evidence_t promoters; /* if the ranker has them */
 } trnd_features_t;
 

@@ -14,6 +14,7 @@ struct trnd_ranker {
     trnd_layout_t layout;
     const trnd_promoter_index_t *promoters; /* NULL without a genome */
     trnd_network_t coding;                  /* from each regulator to the operons of its genes */
+    trnd_matrix_t own_likeness;             /* regulators by operons: summed over those */
     float *log_lengths;                     /* by operon: the log of its number of genes */
     float *cohesion; /* by gene: its correlation with the rest of its operon */
 };
