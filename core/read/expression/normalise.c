@@ -13,8 +13,8 @@ static const float LOG_UNIT = 0x1p-23F;
 
 enum {
     FEWEST_REFERENCES = 10, /* genes, and percent of the genes */
-    SAMPLE_BLOCK = 16,      /* a cache line of floats */
-    GENE_BLOCK = 256,
+    SAMPLE_BLOCK = 32,      /* two cache lines of floats */
+    WIDE_BLOCK = 256,       /* of genes, or of samples to be summed */
     FRACTION_BITS = FLT_MANT_DIG - 1,
 };
 
@@ -27,6 +27,8 @@ typedef union {
 typedef enum {
     FIND_REFERENCES,
     FIND_MEDIANS,
+    FIND_MEANS,
+    FIND_TOTALS,
     TAKE_LOGS,
 } step_t;
 
@@ -34,7 +36,7 @@ typedef enum {
 typedef struct {
     trnd_matrix_t *values;
     float offset;
-    float *references; /* by gene */
+    float *references; /* by gene: its geometric mean, or for totals its plain one */
     float *depths;     /* by sample */
     int32_t *ratios;   /* for each worker and gene, the bits of SAMPLE_BLOCK ratios */
     step_t step;
@@ -57,88 +59,141 @@ TRND_INLINE float plain_log2(float value)
     return (float)exponent + (float)(2 * M_LOG2E) * (x + x * tail);
 }
 
+/* The value if it is positive, and otherwise 0. Its bits are masked, since the compiler would
+ * branch on a choice between floats. */
+TRND_INLINE float positive_part(float value)
+{
+    return (number_t){.bits = (number_t){value}.bits & -(int32_t)(value > 0)}.value;
+}
+
+TRND_INLINE int32_t count_present(const float *row, size_t samples)
+{
+    int32_t present = 0;
+    for (size_t sample = 0; sample < samples; sample++) {
+        present += isnan(row[sample]) ? 0 : 1;
+    }
+    return present;
+}
+
 /* A gene's geometric mean, or 0 if it has a zero. */
 TRND_INLINE float find_reference(const float *row, size_t samples)
 {
-    int64_t logs = 0;
-    int32_t present = 0;
-    int32_t positive = 0;
+    int32_t zeros = 0;
     for (size_t sample = 0; sample < samples; sample++) {
-        const int32_t counts = row[sample] > 0;
-        logs += (int32_t)(plain_log2(row[sample]) / LOG_UNIT) * counts;
-        positive += counts;
-        present += isnan(row[sample]) ? 0 : 1;
+        zeros += row[sample] <= 0;
     }
-    return positive == present ? (float)exp2((double)logs * LOG_UNIT / present) : 0;
+    if (zeros > 0) {
+        return 0;
+    }
+    int64_t logs = 0;
+    for (size_t sample = 0; sample < samples; sample++) {
+        logs += (int32_t)(plain_log2(row[sample]) / LOG_UNIT) & -(int32_t)(row[sample] > 0);
+    }
+    return (float)exp2((double)logs * LOG_UNIT / count_present(row, samples));
 }
 
-/* Finds the two middle ratios of each sample of a block, a bit at a time from the top. Counting is
+/* Finds the lower middle ratio of each sample of a block, a bit at a time from the top. Counting is
  * vectorised over the samples, which makes it several times faster than a selection by swaps. */
-TRND_INLINE void find_middles(const int32_t *ratios, size_t genes, const int32_t *counts,
-                              int32_t *lower, int32_t *upper)
+TRND_INLINE void find_lower(const int32_t *ratios, size_t genes, const int32_t *counts,
+                            int32_t *lower)
 {
     for (int32_t bit = 1 << 30; bit > 0; bit /= 2) {
-        int32_t below_lower[SAMPLE_BLOCK] = {0};
-        int32_t below_upper[SAMPLE_BLOCK] = {0};
+        int32_t below[SAMPLE_BLOCK] = {0};
         for (size_t gene = 0; gene < genes; gene++) {
 #pragma omp simd
             for (size_t i = 0; i < SAMPLE_BLOCK; i++) {
-                below_lower[i] += ratios[gene * SAMPLE_BLOCK + i] < (lower[i] | bit);
-                below_upper[i] += ratios[gene * SAMPLE_BLOCK + i] < (upper[i] | bit);
+                below[i] += ratios[gene * SAMPLE_BLOCK + i] < (lower[i] | bit);
             }
         }
         for (size_t i = 0; i < SAMPLE_BLOCK; i++) {
-            lower[i] |= below_lower[i] <= (counts[i] - 1) / 2 ? bit : 0;
-            upper[i] |= below_upper[i] <= counts[i] / 2 ? bit : 0;
+            lower[i] |= below[i] <= (counts[i] - 1) / 2 ? bit : 0;
         }
+    }
+}
+
+/* The upper middle is the lower one again, or else the next larger ratio. */
+TRND_INLINE void find_upper(const int32_t *ratios, size_t genes, const int32_t *counts,
+                            const int32_t *lower, int32_t *upper)
+{
+    int32_t reached[SAMPLE_BLOCK] = {0};
+    uint32_t gaps[SAMPLE_BLOCK];
+    memset(gaps, UINT8_MAX, sizeof gaps);
+    for (size_t gene = 0; gene < genes; gene++) {
+#pragma omp simd
+        for (size_t i = 0; i < SAMPLE_BLOCK; i++) {
+            const int32_t ratio = ratios[gene * SAMPLE_BLOCK + i];
+            const uint32_t gap = (uint32_t)(ratio - lower[i] - 1); /* wraps round unless larger */
+            reached[i] += ratio <= lower[i];
+            gaps[i] = gap < gaps[i] ? gap : gaps[i];
+        }
+    }
+    for (size_t i = 0; i < SAMPLE_BLOCK; i++) {
+        upper[i] =
+            reached[i] > counts[i] / 2 ? lower[i] : (int32_t)((uint32_t)lower[i] + gaps[i] + 1);
     }
 }
 
 TRND_INLINE void depths_by_median(const job_t *job, size_t first, size_t samples, size_t worker)
 {
-    int32_t *ratios = job->ratios + worker * job->values->rows * SAMPLE_BLOCK;
+    const trnd_matrix_t *values = job->values;
+    int32_t *ratios = job->ratios + worker * values->rows * SAMPLE_BLOCK;
     int32_t counts[SAMPLE_BLOCK] = {0};
     size_t genes = 0;
-    for (size_t gene = 0; gene < job->values->rows; gene++) {
-        const float *row = trnd_matrix_row(job->values, gene) + first;
+    for (size_t gene = 0; gene < values->rows; gene++) {
         const float reference = job->references[gene];
-        for (size_t i = 0; reference > 0 && i < samples; i++) {
-            ratios[genes * SAMPLE_BLOCK + i] = (number_t){fabsf(row[i] / reference)}.bits;
-            counts[i] += isnan(row[i]) ? 0 : 1;
+        if (reference > 0) {
+            const float *row = trnd_matrix_row(values, gene) + first;
+#pragma omp simd
+            for (size_t i = 0; i < samples; i++) {
+                ratios[genes * SAMPLE_BLOCK + i] = (number_t){fabsf(row[i] / reference)}.bits;
+                counts[i] += isnan(row[i]) ? 0 : 1;
+            }
+            genes++;
         }
-        genes += reference > 0;
     }
     int32_t lower[SAMPLE_BLOCK] = {0};
-    int32_t upper[SAMPLE_BLOCK] = {0};
-    find_middles(ratios, genes, counts, lower, upper);
+    int32_t upper[SAMPLE_BLOCK];
+    find_lower(ratios, genes, counts, lower);
+    find_upper(ratios, genes, counts, lower, upper);
     for (size_t i = 0; i < samples; i++) {
         job->depths[first + i] =
             ((number_t){.bits = lower[i]}.value + (number_t){.bits = upper[i]}.value) / 2;
     }
 }
 
-/* For sparse counts: a sample's total, over that of the means of the genes that it has. */
-static void depths_by_total(const trnd_matrix_t *values, double *totals, double *expected,
-                            float *depths)
+/* The sum is taken in a fixed number of lanes, so that it is the same on any processor. */
+TRND_INLINE float find_mean(const float *row, size_t samples)
 {
-    for (size_t gene = 0; gene < values->rows; gene++) {
-        const float *row = trnd_matrix_row(values, gene);
-        float sum = 0;
-        int32_t present = 0;
-#pragma omp simd reduction(+ : sum, present)
-        for (size_t sample = 0; sample < values->columns; sample++) {
-            const float count = row[sample] > 0 ? row[sample] : 0;
-            totals[sample] += count;
-            sum += count;
-            present += isnan(row[sample]) ? 0 : 1;
-        }
-        const float mean = sum / (float)present;
-        for (size_t sample = 0; sample < values->columns; sample++) {
-            expected[sample] += isnan(row[sample]) ? 0 : mean;
+    float sums[SAMPLE_BLOCK] = {0};
+    size_t sample = 0;
+    for (; sample + SAMPLE_BLOCK <= samples; sample += SAMPLE_BLOCK) {
+#pragma omp simd
+        for (size_t i = 0; i < SAMPLE_BLOCK; i++) {
+            sums[i] += positive_part(row[sample + i]);
         }
     }
-    for (size_t sample = 0; sample < values->columns; sample++) {
-        depths[sample] = (float)(totals[sample] / expected[sample]);
+    float sum = 0;
+    for (size_t i = 0; i < SAMPLE_BLOCK; i++) {
+        sum += sums[i] + (sample + i < samples ? positive_part(row[sample + i]) : 0);
+    }
+    return sum / (float)count_present(row, samples);
+}
+
+/* For sparse counts: a sample's total, over that of the means of the genes that it has. */
+TRND_INLINE void depths_by_total(const job_t *job, size_t first, size_t samples)
+{
+    double totals[WIDE_BLOCK] = {0};
+    double expected[WIDE_BLOCK] = {0};
+    for (size_t gene = 0; gene < job->values->rows; gene++) {
+        const float *row = trnd_matrix_row(job->values, gene) + first;
+        const float mean = job->references[gene];
+        for (size_t i = 0; i < samples; i++) {
+            totals[i] += positive_part(row[i]);
+            expected[i] += positive_part(mean + 0 * row[i]);
+        }
+    }
+    for (size_t i = 0; i < samples; i++) {
+        job->depths[first + i] = (float)(totals[i] / expected[i]);
     }
 }
 
@@ -151,19 +206,25 @@ TRND_INLINE void take_logs(float *row, const float *depths, size_t samples, floa
     }
 }
 
-/* The range is of samples for the medians, and otherwise of genes. */
+/* The range is of samples for the depths, and otherwise of genes. */
 TRND_INLINE int run_step(const job_t *job, size_t first, size_t end, size_t worker)
 {
-    const trnd_matrix_t *values = job->values;
     if (job->step == FIND_MEDIANS) {
         depths_by_median(job, first, end - first, worker);
         return TRND_OK;
     }
+    if (job->step == FIND_TOTALS) {
+        depths_by_total(job, first, end - first);
+        return TRND_OK;
+    }
+    const size_t samples = job->values->columns;
     for (size_t gene = first; gene < end; gene++) {
-        if (job->step == FIND_REFERENCES) {
-            job->references[gene] = find_reference(trnd_matrix_row(values, gene), values->columns);
+        float *row = trnd_matrix_row(job->values, gene);
+        if (job->step == TAKE_LOGS) {
+            take_logs(row, job->depths, samples, job->offset);
         } else {
-            take_logs(trnd_matrix_row(values, gene), job->depths, values->columns, job->offset);
+            job->references[gene] =
+                job->step == FIND_MEANS ? find_mean(row, samples) : find_reference(row, samples);
         }
     }
     return TRND_OK;
@@ -192,15 +253,14 @@ TRND_AVX512 static int run_avx512(void *job, size_t first, size_t end, size_t wo
 static int run(job_t *job, step_t step, trnd_context_t *context)
 {
     static trnd_range_fn *const runs[TRND_CPU_LEVELS] = {run_portable, run_avx2, run_avx512};
-    const bool by_samples = step == FIND_MEDIANS;
+    const bool by_samples = step == FIND_MEDIANS || step == FIND_TOTALS;
     job->step = step;
     return trnd_parallel_ranges(by_samples ? job->values->columns : job->values->rows,
-                                by_samples ? SAMPLE_BLOCK : GENE_BLOCK, runs[trnd_cpu_level()], job,
-                                context);
+                                step == FIND_MEDIANS ? SAMPLE_BLOCK : WIDE_BLOCK,
+                                runs[trnd_cpu_level()], job, context);
 }
 
-/* `sums` has room for two for each sample. */
-static int normalise(job_t *job, double *sums, const char **method, trnd_context_t *context)
+static int normalise(job_t *job, const char **method, trnd_context_t *context)
 {
     const trnd_matrix_t *values = job->values;
     int ret = run(job, FIND_REFERENCES, context);
@@ -213,7 +273,8 @@ static int normalise(job_t *job, double *sums, const char **method, trnd_context
         ret = ret == TRND_OK ? run(job, FIND_MEDIANS, context) : ret;
     } else {
         *method = "total";
-        depths_by_total(values, sums, sums + values->columns, job->depths);
+        ret = ret == TRND_OK ? run(job, FIND_MEANS, context) : ret;
+        ret = ret == TRND_OK ? run(job, FIND_TOTALS, context) : ret;
     }
     /* A sample with nothing to go by is left as deep as it is. */
     for (size_t sample = 0; sample < values->columns; sample++) {
@@ -234,11 +295,10 @@ int trnd_normalise(trnd_scale_t scale, const trnd_reader_t *reader)
         .depths = TRND_NEW(&arena, float, values->columns),
         .ratios = TRND_NEW(&arena, int32_t, context.threads * SAMPLE_BLOCK * values->rows),
     };
-    double *sums = TRND_NEW(&arena, double, 2 * values->columns);
     const char *method;
     int ret = trnd_arena_check(&arena, &context.error);
     if (ret == TRND_OK) {
-        ret = normalise(&job, sums, &method, &context);
+        ret = normalise(&job, &method, &context);
     }
     if (ret == TRND_OK) {
         trnd_report_note(reader->report,

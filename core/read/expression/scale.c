@@ -10,7 +10,8 @@ static const float LARGEST_LOG = 32;
 static const float ALL_WHOLE = 0x1p23F;
 
 enum {
-    FEWEST_IN_TAIL = 10
+    FEWEST_IN_TAIL = 10,
+    ROW_BLOCK = 256,
 };
 
 /* How many values are of each sort. */
@@ -27,7 +28,21 @@ typedef struct {
     size_t very_negative;
 } census_t;
 
-TRND_INLINE void add_to_census(census_t *census, const float *values, size_t count)
+static void add_census(census_t *sum, census_t part)
+{
+    sum->present += part.present;
+    sum->negative += part.negative;
+    sum->zero += part.zero;
+    sum->fractional += part.fractional;
+    sum->below_one += part.below_one;
+    sum->above_one += part.above_one;
+    sum->near_one += part.near_one;
+    sum->large += part.large;
+    sum->just_large += part.just_large;
+    sum->very_negative += part.very_negative;
+}
+
+TRND_INLINE census_t count_row(const float *values, size_t count)
 {
     /* Narrow sums, so that the loop is vectorised. A comparison with NAN is false. */
     uint32_t present = 0, negative = 0, zero = 0, fractional = 0;
@@ -47,32 +62,64 @@ TRND_INLINE void add_to_census(census_t *census, const float *values, size_t cou
         just_large += (value > LARGEST_LOG) & (value < 2 * LARGEST_LOG);
         very_negative += value < -LARGEST_LOG;
     }
-    *census = (census_t){
-        census->present + present,
-        census->negative + negative,
-        census->zero + zero,
-        census->fractional + fractional,
-        census->below_one + below_one,
-        census->above_one + above_one,
-        census->near_one + near_one,
-        census->large + large,
-        census->just_large + just_large,
-        census->very_negative + very_negative,
-    };
+    return (census_t){present,   negative, zero,  fractional, below_one,
+                      above_one, near_one, large, just_large, very_negative};
 }
 
-TRND_INLINE census_t take_census(const trnd_grid_t *grid)
+/* What the threads share. */
+typedef struct {
+    const trnd_grid_t *grid;
+    census_t *by_worker;
+} count_t;
+
+TRND_INLINE int count_rows(const count_t *count, size_t first, size_t end, size_t worker)
 {
+    const trnd_grid_t *grid = count->grid;
     census_t census = {0};
-    for (size_t row = 0; row < grid->row_count; row++) {
-        add_to_census(&census, trnd_grid_values(grid, row), grid->column_count);
+    for (size_t row = first; row < end; row++) {
+        add_census(&census, count_row(trnd_grid_values(grid, row), grid->column_count));
     }
-    return census;
+    add_census(&count->by_worker[worker], census);
+    return TRND_OK;
 }
 
-TRND_AVX2 static census_t take_census_avx2(const trnd_grid_t *grid)
+static int count_portable(void *count, size_t first, size_t end, size_t worker,
+                          trnd_context_t *context)
 {
-    return take_census(grid);
+    (void)context;
+    return count_rows(count, first, end, worker);
+}
+
+TRND_AVX2 static int count_avx2(void *count, size_t first, size_t end, size_t worker,
+                                trnd_context_t *context)
+{
+    (void)context;
+    return count_rows(count, first, end, worker);
+}
+
+TRND_AVX512 static int count_avx512(void *count, size_t first, size_t end, size_t worker,
+                                    trnd_context_t *context)
+{
+    (void)context;
+    return count_rows(count, first, end, worker);
+}
+
+static int take_census(const trnd_grid_t *grid, const trnd_reader_t *reader, census_t *census)
+{
+    static trnd_range_fn *const counters[TRND_CPU_LEVELS] = {count_portable, count_avx2,
+                                                             count_avx512};
+    trnd_context_t context = trnd_reader_context(reader);
+    count_t count = {grid, g_new0(census_t, context.threads)};
+    const int ret = trnd_parallel_ranges(grid->row_count, ROW_BLOCK, counters[trnd_cpu_level()],
+                                         &count, &context);
+    for (size_t worker = 0; worker < context.threads; worker++) {
+        add_census(census, count.by_worker[worker]);
+    }
+    g_free(count.by_worker);
+    if (ret != TRND_OK) {
+        *reader->error = context.error;
+    }
+    return ret;
 }
 
 static double share(const census_t *census, size_t count)
@@ -161,8 +208,11 @@ static float least_positive(const trnd_grid_t *grid)
 
 int trnd_scale_find(trnd_scale_t *scale, const trnd_grid_t *grid, const trnd_reader_t *reader)
 {
-    const census_t census =
-        trnd_cpu_level() >= TRND_CPU_AVX2 ? take_census_avx2(grid) : take_census(grid);
+    census_t census = {0};
+    const int ret = take_census(grid, reader, &census);
+    if (ret != TRND_OK) {
+        return ret;
+    }
     trnd_scale_kind_t asked = TRND_SCALE_COUNTS;
     while (asked > TRND_SCALE_AUTO &&
            g_strcmp0(reader->options->scale, trnd_scale_names[asked]) != 0) {

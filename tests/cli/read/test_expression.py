@@ -199,6 +199,18 @@ def test_every_level_of_vector_code_normalises_alike(read, monkeypatch):
     assert all(table.equals(tables[0]) for table in tables)
 
 
+def test_sparse_counts_with_gaps_are_alike_at_every_level(read, monkeypatch):
+    counts = pd.DataFrame(np.random.default_rng(3).geometric(0.1, (60, 290)) - 1, LOGS.index)
+    counts = counts.mask(counts == 5).add_prefix("s")
+    depths = counts.sum() / counts.notna().mul(counts.mean(axis=1), axis=0).sum()
+    tables = []
+    for level in ("portable", "avx2", "avx512"):
+        monkeypatch.setenv("TRND_CPU", level)
+        tables.append(read.values(tsv(counts), rows="genes")[0])
+    same(tables[0], np.log2(counts / depths + 1))
+    assert all(table.equals(tables[0]) for table in tables)
+
+
 def test_a_deep_sample_of_counts_comes_out_like_the_logs(read, tiny):
     counts = (2**tiny.expression).round()
     counts["s01"] *= 10
