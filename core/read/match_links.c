@@ -215,21 +215,22 @@ static int check_overlap(const trnd_study_t *study, const listed_t *listed, trnd
                              "Give a GFF3 or a gene table that joins the two as `genes`", error);
 }
 
-static void report_unmatched(const listed_t *listed, trnd_report_t *report)
+static void report_unmatched(const trnd_study_t *study, const listed_t *listed,
+                             trnd_report_t *report)
 {
+    const char *gene = study->inputs.expression != NULL ? "measured gene" : "single gene";
     const size_t unmatched = listed->others.count;
     const size_t targets = listed->matched_targets + unmatched;
     if (4 * unmatched > targets) {
         trnd_report_warning(report,
-                            "%zu of the network's %zu targets match no measured gene; "
-                            "left_out.targets lists them. If the files name genes differently, "
-                            "give an annotation as `genes`.",
-                            unmatched, targets);
+                            "%zu of the network's %zu targets match no %s; the summary lists "
+                            "them. If the files name genes differently, give an annotation as "
+                            "`genes`.",
+                            unmatched, targets, gene);
     } else if (unmatched > 0) {
-        trnd_report_note(report,
-                         "Targets that match no measured gene: %zu of the network's %zu; "
-                         "left_out.targets lists them.",
-                         unmatched, targets);
+        trnd_report_note(
+            report, "Targets that match no %s: %zu of the network's %zu. The summary lists them.",
+            gene, unmatched, targets);
     }
 }
 
@@ -252,7 +253,7 @@ static void report_links(const trnd_study_t *study, const listed_t *listed, trnd
     trnd_report_count(report, "left_out.repeated_links",
                       study->inputs.network->table.row_count - listed->network.link_count);
     trnd_match_report_names(report, "left_out.targets", &listed->others);
-    report_unmatched(listed, report);
+    report_unmatched(study, listed, report);
 }
 
 int trnd_match_links(trnd_study_t *study, trnd_report_t *report, trnd_error_t *error)

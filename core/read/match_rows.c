@@ -7,12 +7,14 @@
 #include <string.h>
 
 #include "core/read/match.h"
+#include "core/read/text/field.h"
 
 enum {
     FEWEST_TAG_DIGITS = 3,
     /* Added to a claim's rank when the row's own id was not what matched. */
     BY_NAME = TRND_LAYERS * TRND_RANKS,
     BY_TAG = 2 * BY_NAME,
+    BY_HALF = 3 * BY_NAME,
 };
 
 static const char WORD_BREAKS[] = "_-|:;,()[]./ ";
@@ -50,6 +52,25 @@ static const char *tag_within(trnd_match_t *match, const char *id)
     size_t length;
     const char *tag = find_tag(id, &length);
     return tag != NULL ? keep_part(match, tag, length) : "";
+}
+
+/* The two names in an id such as TCGA's "TP53|7157" or "ENSG00000141510|TP53". */
+typedef struct {
+    const char *symbol;
+    const char *accession;
+} halves_t;
+
+/* Both are "" for any other id. TCGA writes "?" for no symbol. */
+static halves_t halves_of(trnd_match_t *match, const char *id)
+{
+    const char *bar = strchr(id, '|');
+    if (bar == NULL || strchr(bar + 1, '|') != NULL) {
+        return (halves_t){"", ""};
+    }
+    const char *first = id[0] == '?' ? "" : keep_part(match, id, (size_t)(bar - id));
+    const bool accession_first = trnd_field_is_index(first) || g_str_has_prefix(first, "ENS");
+    return accession_first && !trnd_field_is_index(bar + 1) ? (halves_t){bar + 1, first}
+                                                            : (halves_t){first, bar + 1};
 }
 
 /* The length of an Affymetrix probe set's name without its ending; 0 if it is no such name. */
@@ -100,6 +121,19 @@ static bool has_known_ids(const trnd_study_t *study)
     return false;
 }
 
+/* An accession outlasts a symbol, so it has the first say. */
+static trnd_hit_t claim_by_halves(trnd_match_t *match, const char *id)
+{
+    const halves_t halves = halves_of(match, id);
+    trnd_hit_t claim = trnd_loci_find(match, TRND_LAYER_REST, halves.accession);
+    if (!trnd_is_one(claim.owner)) {
+        claim = trnd_loci_find(match, TRND_LAYER_REST, halves.symbol);
+        claim.rank += BY_NAME;
+    }
+    claim.rank += BY_HALF;
+    return claim;
+}
+
 static trnd_hit_t claim_locus(trnd_match_t *match, const char *id, const char *name)
 {
     trnd_hit_t claim = trnd_loci_find(match, TRND_LAYER_REST, id);
@@ -114,7 +148,7 @@ static trnd_hit_t claim_locus(trnd_match_t *match, const char *id, const char *n
         claim = trnd_loci_find(match, TRND_LAYER_REST, tag_within(match, id));
         claim.rank += BY_TAG;
     }
-    return claim;
+    return trnd_is_one(claim.owner) ? claim : claim_by_halves(match, id);
 }
 
 /* The surest claims on one locus. */
@@ -135,16 +169,20 @@ static void enter_contest(contest_t *contest, unsigned rank)
 static uint32_t settle_claim(trnd_match_t *match, trnd_hit_t claim, const contest_t *contests,
                              const char *id, const char *name)
 {
-    if (trnd_is_one(claim.owner) && claim.rank == contests[claim.owner].rank) {
-        if (contests[claim.owner].count == 1) {
-            return claim.owner;
+    const bool surest = trnd_is_one(claim.owner) && claim.rank == contests[claim.owner].rank;
+    const halves_t halves = halves_of(match, id);
+    trnd_aliases_t *aliases = &match->layers[TRND_LAYER_REST];
+    uint32_t locus = claim.owner;
+    if (!surest || contests[claim.owner].count > 1) {
+        if (surest) {
+            trnd_locus(match, claim.owner)->gene = TRND_AMBIGUOUS;
         }
-        trnd_locus(match, claim.owner)->gene = TRND_AMBIGUOUS;
+        locus = trnd_loci_add(match, TRND_LAYER_REST, id, trnd_field_or(name, halves.symbol));
+        trnd_aliases_add(aliases, TRND_ALIAS_SYNONYM, tag_within(match, id), locus);
     }
-    const uint32_t own = trnd_loci_add(match, TRND_LAYER_REST, id, name);
-    trnd_aliases_add(&match->layers[TRND_LAYER_REST], TRND_ALIAS_SYNONYM, tag_within(match, id),
-                     own);
-    return own;
+    trnd_aliases_add(aliases, TRND_ALIAS_SYNONYM, halves.symbol, locus);
+    trnd_aliases_add(aliases, TRND_ALIAS_SYNONYM, halves.accession, locus);
+    return locus;
 }
 
 int trnd_match_rows(trnd_study_t *study, uint32_t *locus_of_row, trnd_error_t *error)

@@ -47,6 +47,35 @@ def test_an_ensembl_id_needs_no_version(tiny, run):
     assert run("reconstruct", **tiny.write()).summary["matched"]["links"] == 18
 
 
+@pytest.mark.parametrize(
+    "form", ["{symbol}|{number}", "{number}|{symbol}", "ENSG{number}.3|{symbol}"]
+)
+def test_a_row_with_two_names_is_found_by_either(tiny, run, form):
+    plain = run("reconstruct", **tiny.write())["links"]
+    ids = {
+        name: form.format(symbol=name, number=1000 + i)
+        for i, name in enumerate(tiny.expression.index)
+    }
+    tiny.expression = tiny.expression.rename(index=ids)
+    links = run("reconstruct", **tiny.write())["links"]
+    assert sorted(links.target) == sorted(ids[name] for name in plain.target)
+    assert list(links.target) == [ids[name] for name in links.target_name]
+
+    accessions = {name: id.replace(name, "").strip("|").split(".")[0] for name, id in ids.items()}
+    tiny.links = [(tf, accessions[gene], sign) for tf, gene, sign in tiny.links]
+    assert run("reconstruct", **tiny.write()).summary["matched"]["links"] == 18
+
+
+def test_a_symbol_in_two_rows_is_settled_only_by_an_annotation(tiny, run, tmp_path):
+    tiny.expression = tiny.expression.rename(
+        index={"g01": "g01|11", "g02": "g01|12", "g03": "?|13"}
+    )
+    assert run("reconstruct", **tiny.write()).summary["left_out"]["ambiguous"] == ["g01"]
+    genes = tmp_path / "genes.tsv"
+    genes.write_text("id\tname\n11\tg01\n12\tg02\n13\tg03\n")
+    assert run("reconstruct", **tiny.write(), genes=genes).summary["matched"]["links"] == 18
+
+
 def test_samples_that_r_renamed_find_their_rows(tiny, run, tmp_path):
     samples = tmp_path / "batches.csv"
     samples.write_text("sample,batch\n" + "".join(f"{i}-wt,b{i % 2}\n" for i in range(24)))
