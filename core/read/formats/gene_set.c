@@ -88,16 +88,17 @@ int trnd_gene_set_add(trnd_gene_set_t *set, const trnd_gene_piece_t *piece)
     }
     if (is_new) {
         fill(table, gene, piece);
-        return trnd_limit_check(table->row_count, reader->options->limits.genes, "genes",
-                                reader->error);
+    } else {
+        merge(set, gene, piece);
     }
-    merge(set, gene, piece);
     const size_t length = strlen(text_of(set, gene[TRND_GENES_SYNONYMS])) +
                           strlen(text_of(set, gene[TRND_GENES_CODES_FOR]));
-    return length <= LONGEST_LISTS
-               ? TRND_OK
-               : TRND_FAIL_LINE(reader->error, piece->line, 0,
-                                "\"%.60s\" has too many other names to be one gene", piece->id);
+    if (length > LONGEST_LISTS) {
+        return TRND_FAIL_LINE(reader->error, piece->line, 0,
+                              "\"%.60s\" has too many other names to be one gene", piece->id);
+    }
+    return trnd_limit_check(table->row_count, reader->options->limits.genes, "genes",
+                            reader->error);
 }
 
 void trnd_gene_set_close(trnd_gene_set_t *set)

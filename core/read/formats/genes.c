@@ -83,10 +83,11 @@ static int strand_of(const char *field)
     if (*field == '\0' || *field == '+' || *field == '-') {
         return (*field == '+') - (*field == '-');
     }
-    if (g_str_has_prefix(field, "\u2212") || trnd_field_is(field, "reverse minus r")) {
+    if (g_str_has_prefix(field, "\u2212") ||
+        trnd_field_is(field, "reverse rev minus r neg* complement antisense crick")) {
         return -1;
     }
-    return trnd_field_is(field, "forward plus f 1 10");
+    return trnd_field_is(field, "forward fwd plus f 1 10 pos* sense watson");
 }
 
 /* RegulonDB gives the locus tag among references to other databases, as in "[REFSEQ:b0001]".
@@ -104,8 +105,9 @@ static int add_row(gene_table_t *genes, trnd_error_t *error)
     g_autofree char *tag = refseq_tag(trnd_header_field(header, REFERENCES));
     const char *database_id = value_of(header, DATABASE_ID);
     /* NCBI writes "-" for no locus tag. With no other id to be had, "NA" is a gene's name. */
+    const char *id = trnd_header_field(header, ID);
     const char *listed_id =
-        trnd_header_has(header, DATABASE_ID) ? value_of(header, ID) : trnd_header_field(header, ID);
+        !trnd_header_has(header, DATABASE_ID) && g_ascii_isalpha(*id) ? id : value_of(header, ID);
     trnd_gene_piece_t piece = {
         .id = tag != NULL ? tag : trnd_field_or(listed_id, database_id),
         .name = value_of(header, NAME),

@@ -13,15 +13,26 @@ typedef struct {
     char *key;
     trnd_sign_t sign;
     bool has_sign;
+    bool undirected; /* unless an edge says otherwise */
+    size_t undirected_edges;
     int ret;
 } graph_t;
 
+/* An element's attribute, or NULL. */
+static const char *attribute(const char *wanted, const char **names, const char **values)
+{
+    for (size_t i = 0; names[i] != NULL; i++) {
+        if (strcmp(names[i], wanted) == 0) {
+            return values[i];
+        }
+    }
+    return NULL;
+}
+
 static void take(char **value, const char *wanted, const char **names, const char **values)
 {
-    g_clear_pointer(value, g_free);
-    for (size_t i = 0; names[i] != NULL && *value == NULL; i++) {
-        *value = strcmp(names[i], wanted) == 0 ? g_strdup(values[i]) : NULL;
-    }
+    g_free(*value);
+    *value = g_strdup(attribute(wanted, names, values));
 }
 
 static void open_element(GMarkupParseContext *parser, const char *element, const char **names,
@@ -31,11 +42,11 @@ static void open_element(GMarkupParseContext *parser, const char *element, const
     (void)failure;
     graph_t *graph = shared;
     if (strcmp(element, "key") == 0) {
-        char *name = NULL;
-        take(&graph->key, "id", names, values);
-        take(&name, "attr.name", names, values);
-        g_hash_table_insert(graph->attributes, g_strdup(graph->key != NULL ? graph->key : ""),
-                            name);
+        const char *id = attribute("id", names, values);
+        g_hash_table_insert(graph->attributes, g_strdup(id != NULL ? id : ""),
+                            g_strdup(attribute("attr.name", names, values)));
+    } else if (strcmp(element, "graph") == 0) {
+        graph->undirected = g_strcmp0(attribute("edgedefault", names, values), "undirected") == 0;
     } else if (strcmp(element, "node") == 0) {
         take(&graph->node, "id", names, values);
     } else if (strcmp(element, "edge") == 0) {
@@ -43,6 +54,9 @@ static void open_element(GMarkupParseContext *parser, const char *element, const
         take(&graph->target, "target", names, values);
         graph->sign = TRND_SIGN_UNKNOWN;
         graph->has_sign = false;
+        const char *directed = attribute("directed", names, values);
+        graph->undirected_edges +=
+            directed != NULL ? strcmp(directed, "false") == 0 : graph->undirected;
     } else if (strcmp(element, "data") == 0) {
         take(&graph->key, "key", names, values);
     }
@@ -113,6 +127,13 @@ int trnd_links_read_graphml(const trnd_reader_t *reader)
         (failure != NULL || !g_markup_parse_context_end_parse(parser, &failure))) {
         graph.ret = TRND_FAIL_LINE(reader->error, text->line_number, 0, "malformed GraphML: %s",
                                    failure->message);
+    }
+    if (graph.undirected_edges > 0) {
+        trnd_report_warning(
+            reader->report,
+            "%zu edges have no direction, and may be the wrong way round; the source was "
+            "taken as the regulator. Save the graph as a directed one.",
+            graph.undirected_edges);
     }
     g_clear_error(&failure);
     g_markup_parse_context_free(parser);

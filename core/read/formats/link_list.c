@@ -59,11 +59,12 @@ typedef struct {
 typedef struct {
     const trnd_reader_t *reader;
     const trnd_header_t *header;
-    const char *levels;  /* the words for weak, strong and confirmed, over and over */
-    bool sigma_factors;  /* the header says that all regulators are */
-    bool target_lists;   /* a field holds several targets */
-    size_t signs_from;   /* the role SIGN, WEIGHT or STIMULATES */
-    bool signed_weights; /* some weight is negative */
+    const char *levels;   /* the words for weak, strong and confirmed, over and over */
+    bool sigma_factors;   /* the header says that all regulators are */
+    bool target_lists;    /* a field holds several targets */
+    size_t signs_from;    /* the role SIGN, WEIGHT or STIMULATES */
+    bool signed_weights;  /* and not scores */
+    bool negative_weight; /* has been seen */
     glossary_t signs;
     glossary_t evidence;
     glossary_t kinds;
@@ -153,19 +154,27 @@ static bool is_set(const char *flag)
     return *flag == '1' || (*flag != '0' && trnd_field_is(flag, "true t yes"));
 }
 
-/* Returns false if the weight says that there is no link. */
+/* Weights that are all positive are scores, as from GENIE3, and say nothing of the sign. Returns
+ * false for a score of 0, which is no link. */
 static bool read_weight(list_t *list, trnd_sign_t *sign)
 {
     const char *field = trnd_header_field(list->header, WEIGHT);
-    if (!trnd_sign_read(field, sign)) {
+    double weight;
+    const bool plain = trnd_field_number(field, TRND_PLAIN_NOTATION, &weight);
+    if (plain) {
+        *sign = trnd_sign_of_number(weight);
+    } else if (!trnd_sign_read(field, sign)) {
         trnd_names_add(&list->odd_signs, field);
-    } else if (!list->signed_weights && trnd_field_is_number(field)) {
-        const bool zero = *sign == TRND_SIGN_UNKNOWN;
-        list->zero_weights += zero;
-        *sign = TRND_SIGN_UNKNOWN;
-        return !zero;
+        return true;
     }
-    return true;
+    list->negative_weight |= *sign == TRND_SIGN_REPRESSES;
+    if (list->signed_weights || !(plain || trnd_field_is_number(field))) {
+        return true;
+    }
+    const bool zero = *sign == TRND_SIGN_UNKNOWN;
+    list->zero_weights += zero;
+    *sign = TRND_SIGN_UNKNOWN;
+    return !zero;
 }
 
 /* Sets the link's sign, and its kind where the word for the effect shows that. Returns false if the
@@ -256,33 +265,31 @@ static int add_row(list_t *list)
                               : trnd_links_add(list->reader, &link);
 }
 
-/* Weights that are all positive are scores, as from GENIE3, and say nothing of the sign. */
-static bool has_negative_weight(const trnd_header_t *header, trnd_report_t *report)
+/* The first negative weight shows that the weights have signs, and the reading starts again. */
+static int add_rows(list_t *list)
 {
-    trnd_header_start(header, report);
-    trnd_sign_t sign = TRND_SIGN_UNKNOWN;
-    while (sign != TRND_SIGN_REPRESSES && trnd_header_next(header)) {
-        const char *weight = trnd_header_field(header, WEIGHT);
-        if (!g_ascii_isdigit(*weight)) {
-            trnd_sign_read(weight, &sign);
+    trnd_header_start(list->header, list->reader->report);
+    int ret = TRND_OK;
+    while (ret == TRND_OK && trnd_header_next(list->header)) {
+        ret = add_row(list);
+        if (list->negative_weight && !list->signed_weights) {
+            list->signed_weights = true;
+            list->reader->table->row_count = list->zero_weights = list->incomplete = 0;
+            trnd_header_start(list->header, list->reader->report);
         }
     }
-    return sign == TRND_SIGN_REPRESSES;
+    return ret;
 }
 
 /* OmniPath has a flag for either sign, and its column "type" is the kind of interaction. */
-static void choose_signs(list_t *list)
+static size_t source_of_signs(const trnd_header_t *header)
 {
-    const trnd_header_t *header = list->header;
     const bool flags = trnd_header_has(header, STIMULATES) && trnd_header_has(header, INHIBITS);
     if (trnd_header_has(header, SIGN) &&
         !(flags && trnd_field_is(trnd_header_name(header, SIGN), "type"))) {
-        list->signs_from = SIGN;
-        return;
+        return SIGN;
     }
-    const bool weights = trnd_header_has(header, WEIGHT);
-    list->signed_weights = weights && has_negative_weight(header, list->reader->report);
-    list->signs_from = flags && !list->signed_weights ? STIMULATES : weights ? WEIGHT : SIGN;
+    return trnd_header_has(header, WEIGHT) ? WEIGHT : flags ? STIMULATES : SIGN;
 }
 
 static void report_list(const list_t *list, trnd_report_t *report)
@@ -336,13 +343,9 @@ int trnd_links_read_list(const trnd_reader_t *reader, const trnd_header_t *heade
                                                              : LEVELS,
         .sigma_factors = trnd_field_is(trnd_header_name(header, REGULATOR), "sigma*"),
         .target_lists = trnd_field_is(trnd_header_name(header, TARGET), "targets targetgenes"),
+        .signs_from = source_of_signs(header),
     };
-    choose_signs(&list);
-    trnd_header_start(header, reader->report);
-    int ret = TRND_OK;
-    while (ret == TRND_OK && trnd_header_next(header)) {
-        ret = add_row(&list);
-    }
+    const int ret = add_rows(&list);
     report_list(&list, reader->report);
     trnd_names_free(&list.signs.spellings);
     trnd_names_free(&list.evidence.spellings);
@@ -372,7 +375,8 @@ int trnd_links_read_bare_list(const trnd_reader_t *reader, trnd_header_t *header
     }
     const char *third = trnd_record_field(first, 2);
     trnd_sign_t sign;
-    if (trnd_field_is(trnd_record_field(first, 1), "v2 column2 target* regulated*") ||
+    if (trnd_field_is(first->fields[0], TRND_REGULATOR_WORDS " source") ||
+        trnd_field_is(trnd_record_field(first, 1), "v2 column2 target* regulated*") ||
         (weighted ? !trnd_field_is_number(third) && !trnd_field_is_missing(third)
                   : !trnd_sign_read(third, &sign))) {
         header->first_data++; /* a header, in words that are not known */

@@ -1,7 +1,5 @@
 #include "core/read/formats/links.h"
 
-#include <string.h>
-
 /* The table's texts start with the words of its three columns of choices, in these places. */
 enum {
     FIRST_SIGN = 0,
@@ -11,51 +9,6 @@ enum {
 };
 
 static const char *const sign_symbols[] = {"?", "+", "-", "+-", NULL};
-
-bool trnd_sign_read(const char *field, trnd_sign_t *sign)
-{
-    static const char *const symbols[][5] = {
-        [TRND_SIGN_UNKNOWN] = {"?", "", "+?", "-?"},
-        [TRND_SIGN_ACTIVATES] = {"+", "->"},
-        [TRND_SIGN_REPRESSES] = {"-", "\u2212", "\u2013", "-|"},
-        [TRND_SIGN_DUAL] = {"+-", "-+", "+/-", "-/+", "\u00b1"},
-    };
-    /* The first that fits counts: "anti-activation" is not activation. */
-    static const struct {
-        trnd_sign_t sign;
-        const char *words;
-    } meanings[] = {
-        {TRND_SIGN_DUAL, "dual* both mixed ambiguous activatorrepressor repressoractivator"},
-        {TRND_SIGN_REPRESSES, "*antiactivat* *inactivat* *destabili*"},
-        {TRND_SIGN_ACTIVATES, "*antirepress* *derepress*"},
-        {TRND_SIGN_REPRESSES, "*repress* *inhibit* *negativ* neg down* minus r"},
-        {TRND_SIGN_ACTIVATES,
-         "*activat* *positiv* *stimulat* induc* pos up upregulat* plus a sigma*"},
-        {TRND_SIGN_UNKNOWN,
-         "*unknown* na nan none null regulat* interacts* controls* binds directed pd pp"},
-    };
-    double value;
-    if (trnd_field_number(field, TRND_PLAIN_NOTATION, &value) ||
-        trnd_field_number(field, (trnd_notation_t){',', false}, &value)) {
-        *sign = trnd_sign_of_number(value);
-        return true;
-    }
-    for (*sign = TRND_SIGN_UNKNOWN; *sign <= TRND_SIGN_DUAL; ++*sign) {
-        for (size_t i = 0; i < G_N_ELEMENTS(*symbols); i++) {
-            if (g_strcmp0(field, symbols[*sign][i]) == 0) {
-                return true;
-            }
-        }
-    }
-    for (size_t i = 0; i < G_N_ELEMENTS(meanings); i++) {
-        if (trnd_field_is(field, meanings[i].words)) {
-            *sign = meanings[i].sign;
-            return true;
-        }
-    }
-    *sign = TRND_SIGN_UNKNOWN;
-    return false;
-}
 
 void trnd_links_start(const trnd_reader_t *reader)
 {

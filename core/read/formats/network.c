@@ -98,7 +98,8 @@ static int read_matrix(const trnd_reader_t *reader)
     int ret = trnd_grid_read(&grid, reader);
     if (ret == TRND_OK && (!grid.named_rows || !grid.named_columns)) {
         ret = TRND_FAIL(reader->error, TRND_ERR_INPUT,
-                        "a network as a matrix needs names for its rows and its columns");
+                        "a network as a matrix needs names for its rows and its columns; if this "
+                        "is a list of links, name its columns regulator and target");
     }
     if (ret == TRND_OK) {
         trnd_report_text(reader->report, "format", "matrix");
@@ -152,13 +153,14 @@ static int read_unnamed(const trnd_reader_t *reader, trnd_header_t *header)
         trnd_header_mostly(header, 2, is_value)) {
         return read_matrix(reader);
     }
-    if (!numbered && width > SET_TARGETS && trnd_header_mostly(header, 1, is_interaction)) {
+    const bool interactions = trnd_header_mostly(header, 1, is_interaction);
+    if (!numbered && width > SET_TARGETS && interactions) {
         return read_sets(reader, header, true);
     }
     if (sets && is_ragged(header)) {
         return read_sets(reader, header, false);
     }
-    if (!numbered && width > 1 && trnd_header_mostly(header, 2, is_sign)) {
+    if (!numbered && width > 1 && !interactions && trnd_header_mostly(header, 2, is_sign)) {
         return trnd_links_read_bare_list(reader, header);
     }
     if (sets && trnd_header_mostly(header, 1, is_description)) {

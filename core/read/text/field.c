@@ -77,8 +77,12 @@ uint32_t trnd_field_rank(const char *field, const char *words)
     char key[KEY_SIZE];
     const size_t key_length = make_key(field, key);
     for (uint32_t rank = 0; *words != '\0'; rank++) {
-        const char *end = strchrnul(words, ' ');
-        if (spells(key, key_length, words, (size_t)(end - words))) {
+        const char *end = words + 1;
+        while (*end > ' ') {
+            end++;
+        }
+        if ((*words == *key || *words == '*') &&
+            spells(key, key_length, words, (size_t)(end - words))) {
             return rank;
         }
         words = end + (*end == ' ');
@@ -112,7 +116,8 @@ static size_t group_mark_length(const char *at, trnd_notation_t notation)
     return is_mark && strspn(after, DIGITS) == GROUP ? (size_t)(after - at) : 0;
 }
 
-bool trnd_field_number(const char *field, trnd_notation_t notation, double *value)
+/* One with a plus, a typesetter's minus or marks between its thousands is first made plain. */
+static bool read_ornate_number(const char *field, trnd_notation_t notation, double *value)
 {
     const bool minus_sign = g_str_has_prefix(field, MINUS_SIGN);
     const bool negative = minus_sign || *field == '-';
@@ -134,7 +139,14 @@ bool trnd_field_number(const char *field, trnd_notation_t notation, double *valu
         return false;
     }
     *value = negative ? -*value : *value;
-    return !isnan(*value);
+    return true;
+}
+
+bool trnd_field_number(const char *field, trnd_notation_t notation, double *value)
+{
+    const char *end = field + strlen(field);
+    const bool plain = end > field && trnd_number_parse(field, end, notation.point, value) == end;
+    return (plain || read_ornate_number(field, notation, value)) && !isnan(*value);
 }
 
 bool trnd_field_is_number(const char *field)

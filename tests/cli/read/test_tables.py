@@ -23,6 +23,7 @@ NETWORKS = [
     (",regulator,gene_id,effect\n0,A,x,+\n1,A,y,−\n2,B,z,positive regulation\n", SIGNED),
     ('"source" "target" "mor"\n"1" "A" "x" 1\n"2" "A" "y" -1\n"3" "B" "z" 1\n', SIGNED),
     ("source,target,weight\nA,x,0.5\nA,y,-2\nB,z,1\n", SIGNED),
+    ("source;target;weight\nA;x;1.250,5\nA;y;-2,5\nB;z;1\n", SIGNED),
     ("Gene1,Gene2,Type\nA,x,+\nA,y,-\nB,z,+\n", SIGNED),
     ("#regulator\ttarget\tsign\nA\tx\t+\nA\ty\t-\nB\tz\t+\n", SIGNED),
     ("A\tx\t+\nA\ty\t-\nB\tz\t+\n", SIGNED),
@@ -128,6 +129,34 @@ def test_random_fields_are_split_as_python_wrote_them(read, delimiter):
     assert read("samples", text.getvalue())[0].values.tolist() == rows
 
 
+def test_a_late_negative_weight_gives_all_rows_their_signs(read):
+    text = "tf,target,weight\nA,,1\nA,none,0\n" + "".join(f"A,g{i},0.5\n" for i in range(200))
+    table, report = read("network", text)
+    assert list(table.sign) == ["?"] * 200 and "weight 0" in report["notes"][0]
+    table, report = read("network", text + "B,x,-0.5\n")
+    assert list(table.sign) == ["?", *"+" * 200, "-"] and "notes" not in report
+    assert "left out: 1, from line 2" in report["warnings"][0]
+
+
+def test_two_effects_in_a_field_are_dual_and_a_denied_one_is_unknown(read):
+    signs = {
+        "Activation|Repression": "+-",
+        "positive and negative": "+-",
+        "inhibits activation": "-",
+        "anti-activation": "-",
+        "not repressed": "?",
+    }
+    table, report = read("network", "tf\ttarget\teffect\n" + "".join(f"A\tx\t{s}\n" for s in signs))
+    assert list(table.sign) == list(signs.values())
+    assert report["unknown_effects"] == ["not repressed"]
+
+
+def test_an_undirected_graph_is_pointed_out(read):
+    assert "warnings" not in read("network", graphml())[1]
+    undirected = "\n".join(networkx.generate_graphml(networkx.Graph(["Ax", "Bx"])))
+    assert "2 edges have no direction" in read("network", undirected)[1]["warnings"][0]
+
+
 def test_a_regulator_has_one_kind(read):
     text = "regulator,gene_id,source\nA,x,paper\nA,y,db_sRNA\nB;C,x,paper\n"
     rows = read.rows("network", text, "regulator", "kind", "regulator_genes")
@@ -197,6 +226,11 @@ def test_a_gene_table_under_a_row_of_groups(read):
     assert rows == [("t1", "nanA", "10", "1200", "-1"), ("t2", "", "0", "0", "0")]
 
 
+def test_genes_with_a_dash_for_an_id_are_not_one_gene(read):
+    text = "locus_tag,name,start,end,strand\n-,a,1,9,complement\n-,b,11,19,sense\nNA,,21,29,+\n"
+    assert read.rows("genes", text, "id", "strand") == [("NA", "1"), ("a", "-1"), ("b", "1")]
+
+
 def test_a_regulator_column_is_kept_only_where_genes_code_for_it(read):
     table = "id\tname\tregulator\n" + "".join(f"t{i}\tn{i}\t{{}}\n" for i in range(12))
     assert set(read("genes", table.format(*"AABCDEFGHIJK"))[0].codes_for) == set("ABCDEFGHIJK")
@@ -234,6 +268,7 @@ def test_a_genome(read):
     "kind, text, cause",
     [
         ("network", "gene\ta\tb\nx\t1.5\t2\ny\t3\t4\n", "looks like an expression table"),
+        ("network", "regulator,sign\nA,+\nB,-\n", "regulator and target"),
         ("network", ",x,y\nx,0,1\ny,0,0\n", "square"),
         ("network", "3 4 2\n6 6 3\n11 6 1\n", "regulator and target"),
         ("network", "regulator,target\nA,x\n,y\n", "line 3, column 1"),
@@ -245,6 +280,7 @@ def test_a_genome(read):
         ("annotation", "regulator\ttarget\nA\tx\n", "looks like a network"),
         ("genes", "id,start,end\nt1,1,nine\n", '"nine" is no position'),
         ("genes", FEATURES[0] + "\nc\t.\tgene\t1\n", "line 2"),
+        ("genes", f"id\tsynonyms\nt1\t{'a' * 5000}\nt2\tb\n", 'line 2: "t1" has too many'),
         ("samples", "sample,batch\ns1,a\ns1,b\n", '"s1" stands twice'),
         ("sites", "regulator,sequence\nA,ACGT\nA,ACQT\n", "line 3"),
         ("genome", ">p\nMKLE\n", "protein"),
@@ -257,7 +293,9 @@ def test_a_refusal_names_its_cause(read, kind, text, cause):
     assert cause in read.refusal(kind, text)
 
 
-@pytest.mark.parametrize("header", ['"V1","V2"', "TF_symbol,target_symbol", "Who,Regulated gene"])
+@pytest.mark.parametrize(
+    "header", ['"V1","V2"', "TF_symbol,target_symbol", "Who,Regulated gene", "TF,Gene symbol"]
+)
 def test_a_header_in_other_words_is_no_link(read, header):
     links = read.rows("network", header + "\nA,x\nA,y\n", "regulator", "target")
     assert links == [("A", "x"), ("A", "y")]
