@@ -91,8 +91,9 @@ static int check_ratios(const trnd_matrix_t *values, trnd_error_t *error)
 }
 
 static int find_footprints(const trnd_study_t *study, const trnd_comparison_t *comparison,
-                           trnd_arena_t *arena, trnd_contrast_t *contrast, trnd_error_t *error)
+                           trnd_arena_t *arena, trnd_contrast_t *contrast, trnd_context_t *context)
 {
+    trnd_error_t *error = &context->error;
     contrast->values = trnd_matrix_new(arena, study->gene_count, count_samples(comparison));
     bool *usable = TRND_NEW(arena, bool, study->gene_count);
     int ret = trnd_arena_check(arena, error);
@@ -104,7 +105,7 @@ static int find_footprints(const trnd_study_t *study, const trnd_comparison_t *c
     }
     if (ret == TRND_OK) {
         ret = trnd_footprints_init(&contrast->footprints, study, usable, comparison->fewest_targets,
-                                   arena, error);
+                                   arena, context);
     }
     if (ret == TRND_OK && contrast->footprints.row_count == 0) {
         return TRND_FAIL_FIELD(error, "min_targets",
@@ -241,44 +242,98 @@ static int judge(const trnd_comparison_t *comparison, const trnd_footprint_fit_t
     return ret;
 }
 
-/* One of the two fits, which run side by side. */
 typedef struct {
-    const trnd_footprints_t *footprints;
-    const trnd_matrix_t *values;
+    const trnd_network_t *network;
+    trnd_contrast_t *contrast;
     trnd_arena_t *arena;
-    trnd_footprint_fit_t *fit;
+
+    /* For the test of the targets, whose fit runs beside that of the samples. */
+    trnd_matrix_t moderated;
+    trnd_footprint_fit_t targets;
+    trnd_arena_t scratch;
 } fitting_t;
 
-static int run_fitting(void *shared, size_t index, size_t worker, trnd_context_t *context)
+static int fit_samples(void *shared, trnd_context_t *context)
+{
+    const fitting_t *work = shared;
+    trnd_contrast_t *contrast = work->contrast;
+    return trnd_footprint_fit(&contrast->footprints, &contrast->values, work->arena,
+                              &contrast->by_sample, context);
+}
+
+static int fit_targets(void *shared, trnd_context_t *context)
+{
+    fitting_t *work = shared;
+    return trnd_footprint_fit(&work->contrast->footprints, &work->moderated, &work->scratch,
+                              &work->targets, context);
+}
+
+static int compare(fitting_t *work, const trnd_comparison_t *comparison, trnd_context_t *context)
+{
+    trnd_contrast_t *contrast = work->contrast;
+    int ret = compare_genes(comparison, work->arena, contrast, &work->moderated, &context->error);
+    if (ret == TRND_OK) {
+        ret = trnd_parallel_pair(fit_samples, fit_targets, work, context);
+    }
+    if (ret == TRND_OK) {
+        ret = judge(comparison, &work->targets, work->arena, contrast, &context->error);
+    }
+    return ret;
+}
+
+/* The slope of `y` on `x`, over the samples in which both have a value. */
+static double slope(const float *x, const float *y, size_t count)
+{
+    double products = 0;
+    double squares = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!isnan(x[i]) && !isnan(y[i])) {
+            products += (double)x[i] * y[i];
+            squares += (double)x[i] * x[i];
+        }
+    }
+    return products / squares;
+}
+
+static int find_slopes(void *shared, size_t row, size_t worker, trnd_context_t *context)
 {
     (void)worker;
-    const fitting_t *fitting = (const fitting_t *)shared + index;
-    return trnd_footprint_fit(fitting->footprints, fitting->values, fitting->arena, fitting->fit,
-                              &context->error);
+    (void)context;
+    const fitting_t *work = shared;
+    const trnd_contrast_t *contrast = work->contrast;
+    const size_t *first = work->network->first + contrast->footprints.regulator_of[row];
+    for (size_t link = first[0]; link < first[1]; link++) {
+        contrast->slopes[link] =
+            slope(trnd_matrix_row(&contrast->by_sample.activities, row),
+                  trnd_matrix_row(&contrast->values, work->network->links[link].target),
+                  contrast->values.columns);
+    }
+    return TRND_OK;
+}
+
+static int describe(fitting_t *work, trnd_context_t *context)
+{
+    work->contrast->slopes = TRND_NEW(work->arena, double, work->network->link_count);
+    int ret = fit_samples(work, context);
+    if (ret == TRND_OK) {
+        ret = trnd_parallel_for(work->contrast->footprints.row_count, find_slopes, work, context);
+    }
+    return ret;
 }
 
 int trnd_contrast(const trnd_study_t *study, const trnd_comparison_t *comparison,
                   trnd_arena_t *arena, trnd_contrast_t *contrast, trnd_context_t *context)
 {
     *contrast = (trnd_contrast_t){0};
-    const bool tests = trnd_comparison_tests(comparison);
-    trnd_arena_t scratch = {0};
-    trnd_matrix_t moderated;
-    trnd_footprint_fit_t targets;
-    fitting_t fittings[] = {
-        {&contrast->footprints, &contrast->values, arena, &contrast->by_sample},
-        {&contrast->footprints, &moderated, &scratch, &targets},
-    };
-    int ret = find_footprints(study, comparison, arena, contrast, &context->error);
-    if (ret == TRND_OK && tests) {
-        ret = compare_genes(comparison, arena, contrast, &moderated, &context->error);
-    }
+    fitting_t work = {&study->network, contrast, .arena = arena};
+    int ret = find_footprints(study, comparison, arena, contrast, context);
     if (ret == TRND_OK) {
-        ret = trnd_parallel_for(tests ? 2 : 1, run_fitting, fittings, context);
+        /* Progress through the many short loops would only jump about. */
+        trnd_context_t quiet = {.threads = context->threads, .seed = context->seed};
+        ret = trnd_comparison_tests(comparison) ? compare(&work, comparison, &quiet)
+                                                : describe(&work, &quiet);
+        context->error = quiet.error;
     }
-    if (ret == TRND_OK && tests) {
-        ret = judge(comparison, &targets, arena, contrast, &context->error);
-    }
-    trnd_arena_free(&scratch);
+    trnd_arena_free(&work.scratch);
     return ret;
 }

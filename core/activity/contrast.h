@@ -41,6 +41,9 @@ typedef struct {
     /* NULL without a comparison. */
     float *changes;           /* by gene: log2, or NAN */
     trnd_verdict_t *verdicts; /* by the footprints' rows */
+
+    /* NULL with one. By link, for regulators with a footprint: of the target on the activity. */
+    double *slopes;
 } trnd_contrast_t;
 
 /* The study is loaded. */

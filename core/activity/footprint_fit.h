@@ -17,10 +17,10 @@ typedef struct {
 } trnd_footprint_fit_t;
 
 /* `values` has a row for each gene, any number of columns, and NAN where a value is missing. The
- * weights of the fit depend on no column's place or meaning. On the calling thread. */
+ * weights of the fit depend on no column's place or meaning. */
 TRND_MUST_USE int trnd_footprint_fit(const trnd_footprints_t *footprints,
                                      const trnd_matrix_t *values, trnd_arena_t *arena,
-                                     trnd_footprint_fit_t *fit, trnd_error_t *error);
+                                     trnd_footprint_fit_t *fit, trnd_context_t *context);
 
 /* The bytes that a fit needs at its peak. */
 size_t trnd_footprint_fit_memory(size_t regulators, size_t genes, size_t columns);

@@ -180,27 +180,60 @@ static int find_terms(trnd_footprints_t *footprints, const trnd_network_t *netwo
     return TRND_OK;
 }
 
-void trnd_footprints_products(const trnd_footprints_t *footprints, const double *weights,
-                              double *products)
+const trnd_term_t *trnd_footprints_seek(const trnd_footprints_t *footprints, size_t operon,
+                                        size_t row)
 {
+    const trnd_term_t *terms = footprints->terms + footprints->first[operon];
+    size_t count = footprints->first[operon + 1] - footprints->first[operon];
+    for (; count > 1; count -= count / 2) {
+        terms += terms[count / 2].row < row ? count / 2 : 0;
+    }
+    return terms + (terms->row < row);
+}
+
+typedef struct {
+    const trnd_footprints_t *footprints;
+    const double *weights;
+    double *products;
+} multiplying_t;
+
+/* Fills the rows up to the diagonal, and their mirror image. */
+static int multiply_rows(void *shared, size_t first, size_t end, size_t worker,
+                         trnd_context_t *context)
+{
+    (void)worker;
+    (void)context;
+    const multiplying_t *work = shared;
+    const trnd_footprints_t *footprints = work->footprints;
     const size_t side = footprints->row_count + 1;
-    memset(products, 0, side * side * sizeof *products);
+    for (size_t a = first; a < end; a++) {
+        memset(work->products + a * side, 0, (a + 1) * sizeof(double));
+    }
     for (size_t operon = 0; operon < footprints->operon_count; operon++) {
-        const trnd_term_t *first = footprints->terms + footprints->first[operon];
-        const trnd_term_t *end = footprints->terms + footprints->first[operon + 1];
-        for (const trnd_term_t *a = first; a < end; a++) {
-            double *row = products + a->row * side;
-            const double weight = weights[operon] * a->sign;
-            for (const trnd_term_t *b = first; b <= a; b++) {
+        const trnd_term_t *terms = footprints->terms + footprints->first[operon];
+        const trnd_term_t *stop = trnd_footprints_seek(footprints, operon, end);
+        for (const trnd_term_t *a = trnd_footprints_seek(footprints, operon, first); a < stop;
+             a++) {
+            double *row = work->products + a->row * side;
+            const double weight = work->weights[operon] * a->sign;
+            for (const trnd_term_t *b = terms; b <= a; b++) {
                 row[b->row] += weight * b->sign;
             }
         }
     }
-    for (size_t a = 0; a < side; a++) {
-        for (size_t b = 0; b < a; b++) {
-            products[b * side + a] = products[a * side + b];
+    for (size_t b = 0; b < end; b++) {
+        for (size_t a = MAX(first, b + 1); a < end; a++) {
+            work->products[b * side + a] = work->products[a * side + b];
         }
     }
+    return TRND_OK;
+}
+
+int trnd_footprints_products(const trnd_footprints_t *footprints, const double *weights,
+                             double *products, trnd_context_t *context)
+{
+    return trnd_parallel_ranges(footprints->row_count + 1, TRND_FOOTPRINT_TASK_ROWS, multiply_rows,
+                                &(multiplying_t){footprints, weights, products}, context);
 }
 
 static double covariance(const double *products, size_t rows, size_t a, size_t b)
@@ -228,8 +261,9 @@ static size_t list_alike(const double *products, size_t rows, trnd_link_t *links
     return count;
 }
 
-static int find_alike(trnd_footprints_t *footprints, trnd_arena_t *arena, trnd_error_t *error)
+static int find_alike(trnd_footprints_t *footprints, trnd_arena_t *arena, trnd_context_t *context)
 {
+    trnd_error_t *error = &context->error;
     const size_t rows = footprints->row_count;
     trnd_arena_t scratch = {0};
     double *weights = TRND_NEW(&scratch, double, footprints->operon_count);
@@ -239,7 +273,9 @@ static int find_alike(trnd_footprints_t *footprints, trnd_arena_t *arena, trnd_e
         for (size_t operon = 0; operon < footprints->operon_count; operon++) {
             weights[operon] = 1;
         }
-        trnd_footprints_products(footprints, weights, products);
+        ret = trnd_footprints_products(footprints, weights, products, context);
+    }
+    if (ret == TRND_OK) {
         trnd_link_t *links = TRND_NEW(arena, trnd_link_t, list_alike(products, rows, NULL));
         const size_t count = list_alike(products, rows, links);
         ret = trnd_network_init(&footprints->alike, rows, rows, links, count, arena, error);
@@ -250,8 +286,9 @@ static int find_alike(trnd_footprints_t *footprints, trnd_arena_t *arena, trnd_e
 
 int trnd_footprints_init(trnd_footprints_t *footprints, const trnd_study_t *study,
                          const bool *usable, size_t fewest_targets, trnd_arena_t *arena,
-                         trnd_error_t *error)
+                         trnd_context_t *context)
 {
+    trnd_error_t *error = &context->error;
     *footprints = (trnd_footprints_t){
         .regulators = study->regulators,
         .of = TRND_NEW(arena, trnd_footprint_t, study->regulator_count),
@@ -275,5 +312,5 @@ int trnd_footprints_init(trnd_footprints_t *footprints, const trnd_study_t *stud
     if (ret == TRND_OK) {
         ret = find_terms(footprints, &study->network, arena, error);
     }
-    return ret == TRND_OK ? find_alike(footprints, arena, error) : ret;
+    return ret == TRND_OK ? find_alike(footprints, arena, context) : ret;
 }

@@ -6,7 +6,12 @@
 #ifndef TRND_ACTIVITY_FOOTPRINTS_H
 #define TRND_ACTIVITY_FOOTPRINTS_H
 
+#include "core/base/context.h"
 #include "core/read/study.h"
+
+enum {
+    TRND_FOOTPRINT_TASK_ROWS = 64 /* of a square of doubles: they stay in the cache */
+};
 
 typedef struct {
     uint32_t row;        /* among the regulators that have a footprint; TRND_NONE if it has none */
@@ -46,14 +51,19 @@ typedef struct {
  */
 TRND_MUST_USE int trnd_footprints_init(trnd_footprints_t *footprints, const trnd_study_t *study,
                                        const bool *usable, size_t fewest_targets,
-                                       trnd_arena_t *arena, trnd_error_t *error);
+                                       trnd_arena_t *arena, trnd_context_t *context);
 
 /* The sign with which a link counts for its regulator; 0 if it does not count. */
 int trnd_footprints_sign(const trnd_footprints_t *footprints, const trnd_link_t *link);
 
+/* The operon's first term whose row is at least `row`, or the end of its terms. */
+const trnd_term_t *trnd_footprints_seek(const trnd_footprints_t *footprints, size_t operon,
+                                        size_t row);
+
 /* Fills `products`, a square of side row_count + 1, with the sums over operons of the products of
  * each two rows' signs, times the operon's weight. */
-void trnd_footprints_products(const trnd_footprints_t *footprints, const double *weights,
-                              double *products);
+TRND_MUST_USE int trnd_footprints_products(const trnd_footprints_t *footprints,
+                                           const double *weights, double *products,
+                                           trnd_context_t *context);
 
 #endif

@@ -38,5 +38,6 @@ def measure(bench: Bench) -> None:
             bench.compare(
                 work, cost.seconds, "usual size", usual.seconds, None, most, cost.megabytes
             )
-            if cost.seconds > 1:
+            # With few components SIMPLS is five equal folds, which two threads cannot halve.
+            if cost.seconds > 1 and (name, shape) != ("P-A-C", "500,000 links"):
                 bench.on_two_threads(work, kind, **shapes[shape], **params)

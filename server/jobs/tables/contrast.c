@@ -77,20 +77,6 @@ static bool is_scored(const trnd_contrast_t *contrast, uint32_t row)
                                                                  : contrast->by_sample.errors[row]);
 }
 
-/* The slope of `y` on `x`, over the samples in which both have a value. */
-static double slope(const float *x, const float *y, size_t count)
-{
-    double products = 0;
-    double squares = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (!isnan(x[i]) && !isnan(y[i])) {
-            products += (double)x[i] * y[i];
-            squares += (double)x[i] * x[i];
-        }
-    }
-    return products / squares;
-}
-
 static bool is_supported(const trnd_contrast_t *contrast, size_t row)
 {
     if (contrast->verdicts != NULL) {
@@ -185,12 +171,8 @@ static void add_target(const job_t *job, const trnd_contrast_t *contrast, const 
                        trnd_table_t *table)
 {
     const trnd_study_t *study = &job->study;
-    const uint32_t row = contrast->footprints.of[link->regulator].row;
-    const double change =
-        contrast->changes != NULL
-            ? contrast->changes[link->target]
-            : slope(trnd_matrix_row(&contrast->by_sample.activities, row),
-                    trnd_matrix_row(&contrast->values, link->target), contrast->values.columns);
+    const double change = contrast->changes != NULL ? contrast->changes[link->target]
+                                                    : contrast->slopes[link - study->network.links];
     const bool counts = trnd_footprints_sign(&contrast->footprints, link) != 0;
     const char *agrees = agreement(contrast, link, change) > 0 ? "yes" : "no";
     const char *direction = change > 0 ? "up" : change < 0 ? "down" : "";
