@@ -67,8 +67,8 @@ static void scan_portable(const trnd_scanner_t *scanner, size_t strands,
 }
 
 #ifdef __x86_64__
-TRND_AVX2 TRND_INLINE void scan_avx2(const trnd_scanner_t *scanner, size_t strands,
-                                     const trnd_windows_t *windows, lanes_t *lanes)
+TRND_AVX2 static inline void scan_avx2(const trnd_scanner_t *scanner, size_t strands,
+                                       const trnd_windows_t *windows, lanes_t *lanes)
 {
     for (size_t half = 0; half < LANES; half += sizeof(__m256i)) {
         __m256i least = _mm256_set1_epi8(-1);
@@ -98,8 +98,8 @@ TRND_AVX2 TRND_INLINE void scan_avx2(const trnd_scanner_t *scanner, size_t stran
     }
 }
 
-TRND_AVX512 TRND_INLINE void scan_avx512(const trnd_scanner_t *scanner, size_t strands,
-                                         const trnd_windows_t *windows, lanes_t *lanes)
+TRND_AVX512 static inline void scan_avx512(const trnd_scanner_t *scanner, size_t strands,
+                                           const trnd_windows_t *windows, lanes_t *lanes)
 {
     __m512i least = _mm512_set1_epi8(-1);
     __m512i sources = _mm512_setzero_si512();

@@ -1,7 +1,8 @@
 # Which regulators changed between two conditions?
 #
-# usage: TRND_URL=... TRND_TOKEN=... Rscript changed_regulators.R EXPRESSION NETWORK TEST CONTROL
-# TEST and CONTROL are comma-separated sample names.
+# usage: TRND_URL=... TRND_TOKEN=... Rscript changed_regulators.R EXPRESSION NETWORK TEST CONTROL [GENES]
+# TEST and CONTROL are comma-separated sample names. GENES, such as a GFF3, joins the two files if
+# one has gene names and the other locus tags.
 
 api <- function(method, path, ...) {
   url <- paste0(sub("/$", "", Sys.getenv("TRND_URL")), "/api/v1/", path)
@@ -23,6 +24,7 @@ params <- list(
   test = strsplit(words[3], ",")[[1]],
   control = strsplit(words[4], ",")[[1]]
 )
+if (length(words) > 4) params$genes <- upload("annotations", words[5])
 job <- api("POST", "jobs", body = list(kind = "activity", params = params), encode = "json")
 while (job$state %in% c("queued", "running")) {
   job <- api("GET", paste0("jobs/", job$id), query = list(wait = 60))

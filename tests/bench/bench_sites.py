@@ -5,8 +5,10 @@ import random
 import shutil
 import sys
 from pathlib import Path
+from typing import Any
 
 from harness import DATA, Bench, command_cost
+from shapes import sequence_of
 
 PEER = Path(__file__).parent / "peers/biopython_sites.py"
 SITE = "AATGTGATCTAGATCACATT"
@@ -15,11 +17,6 @@ SITE = "AATGTGATCTAGATCACATT"
 def rows(path: Path) -> list[dict[str, str]]:
     with open(path) as file:
         return list(csv.DictReader(file, delimiter="\t"))
-
-
-def sequence_of(organism: dict[str, Path]) -> dict[str, Path]:
-    folder = organism["network"].parent
-    return {"genome": folder / "genome.fna", "genes": folder / "genes.tsv"}
 
 
 def write_sites(path: Path) -> None:
@@ -49,15 +46,21 @@ def search(bench: Bench, usual: dict[str, Path], large: dict[str, Path]) -> None
         theirs = command_cost([sys.executable, PEER, *files]).cpu_seconds
         bench.compare(work, ours.cpu_seconds, "Biopython", theirs, 2, megabytes=ours.megabytes)
     scaled = bench.run("sites", "", sites=sites, **sequence_of(large))
-    work = "sites: the same, ten times the genes"
-    bench.compare(
-        work,
-        scaled.cpu_seconds,
-        "usual size",
-        ours.cpu_seconds,
-        most=15,
-        megabytes=scaled.megabytes,
-    )
+    bench.growth("sites: the same, ten times the genes", scaled, ours)
+
+
+def loose_searches(bench: Bench, usual: dict[str, Path], large: dict[str, Path]) -> None:
+    searches: dict[str, dict[str, Any]] = {
+        "a million matches": {"mismatches": 5},
+        "promoters of 4,000": {"mismatches": 1, "upstream": 3000, "downstream": 1000},
+    }
+    for name, options in searches.items():
+        work = f"sites: {name}, ten times the genes"
+        params = {"consensus": "TGTGANNNNNNTCACA", **options}
+        cost = bench.run("sites", "", **params, **sequence_of(large))
+        bench.growth(work, cost, bench.run("sites", "", **params, **sequence_of(usual)))
+        if cost.seconds > 1:
+            bench.on_two_threads(work, "sites", **params, **sequence_of(large))
 
 
 def discovery(bench: Bench, usual: dict[str, Path]) -> None:
@@ -100,6 +103,8 @@ def ranker(bench: Bench) -> None:
 
 def measure(bench: Bench) -> None:
     usual = bench.organism(samples=24)
-    search(bench, usual, bench.organism(genes=42790, samples=24))
+    large = bench.organism(genes=42790, samples=24)
+    search(bench, usual, large)
+    loose_searches(bench, usual, large)
     discovery(bench, usual)
     ranker(bench)
