@@ -37,7 +37,10 @@ typedef int trnd_task_fn(void *shared, size_t index, size_t worker, trnd_context
  * further task starts, and the error is that of the lowest index that failed.
  *
  * Results must not depend on the thread count: cut work into pieces by its size alone, let each
- * write its own output, and seed random numbers by index (random.h). */
+ * write its own output, and seed random numbers by index (random.h).
+ *
+ * Short scratch rows are best taken by the task itself: side by side in one array, they would share
+ * cache lines, which the cores then fight over. */
 TRND_MUST_USE int trnd_parallel_for(size_t count, trnd_task_fn *task, void *shared,
                                     trnd_context_t *context);
 

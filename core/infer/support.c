@@ -15,7 +15,7 @@
 
 enum {
     DRAWS = 32, /* which the genes take in turn: each test is exact even if they share */
-    LINKS_PER_TASK = 128,
+    LINKS_PER_TASK = 64,
 };
 
 typedef struct {
@@ -31,24 +31,29 @@ typedef struct {
     trnd_matrix_t draws; /* sorted unit rows */
     uint32_t *by_target; /* places in the list */
     test_t *tests;       /* by place */
-
-    /* For each worker */
-    trnd_matrix_t normal;
-    uint64_t *sorting;
-    uint32_t *order;
 } testing_t;
 
-static void draw(testing_t *testing, gsl_rng *random)
+typedef struct {
+    float *values;
+    uint32_t *order;
+    uint64_t *sorting;
+} scratch_t;
+
+static scratch_t scratch_new(trnd_arena_t *arena, size_t count)
 {
-    trnd_matrix_t *draws = &testing->draws;
-    float *unsorted = testing->normal.values;
+    return (scratch_t){TRND_NEW(arena, float, count), TRND_NEW(arena, uint32_t, count),
+                       TRND_NEW(arena, uint64_t, 2 * count)};
+}
+
+static void draw(trnd_matrix_t *draws, gsl_rng *random, scratch_t scratch)
+{
     for (size_t row = 0; row < draws->rows; row++) {
         for (size_t i = 0; i < draws->columns; i++) {
-            unsorted[i] = (float)gsl_ran_gaussian_ziggurat(random, 1);
+            scratch.values[i] = (float)gsl_ran_gaussian_ziggurat(random, 1);
         }
-        trnd_order_rising(unsorted, draws->columns, testing->sorting, testing->order);
+        trnd_order_rising(scratch.values, draws->columns, scratch.sorting, scratch.order);
         for (size_t i = 0; i < draws->columns; i++) {
-            trnd_matrix_row(draws, row)[i] = unsorted[testing->order[i]];
+            trnd_matrix_row(draws, row)[i] = scratch.values[scratch.order[i]];
         }
     }
     trnd_matrix_centre_rows(draws);
@@ -62,32 +67,27 @@ static int testing_init(testing_t *testing, trnd_arena_t *arena, trnd_context_t 
     testing->draws = trnd_matrix_new(arena, DRAWS, samples);
     testing->by_target = TRND_NEW(arena, uint32_t, count);
     testing->tests = TRND_NEW(arena, test_t, count);
-    testing->normal = trnd_matrix_new(arena, context->threads, samples);
-    testing->sorting = TRND_NEW(arena, uint64_t, 2 * MAX(context->threads * samples, count));
-    testing->order = TRND_NEW(arena, uint32_t, context->threads * samples);
-    float *targets = TRND_NEW(arena, float, count);
+    const scratch_t scratch = scratch_new(arena, MAX(samples, count));
     gsl_rng *random = trnd_random_new(arena, context->seed, 0);
     const int ret = trnd_arena_check(arena, &context->error);
     if (ret == TRND_OK) {
-        draw(testing, random);
+        draw(&testing->draws, random, scratch);
         for (size_t i = 0; i < count; i++) {
-            targets[i] = (float)testing->list->links[i].target;
+            scratch.values[i] = (float)testing->list->links[i].target;
         }
-        trnd_order_rising(targets, count, testing->sorting, testing->by_target);
+        trnd_order_rising(scratch.values, count, scratch.sorting, testing->by_target);
     }
     return ret;
 }
 
-static void make_normal(const testing_t *testing, uint32_t gene, uint64_t seed, size_t worker)
+static void make_normal(const testing_t *testing, uint32_t gene, uint64_t seed, scratch_t normal)
 {
-    const size_t samples = testing->normal.columns;
-    uint32_t *order = testing->order + worker * samples;
+    const size_t samples = testing->draws.columns;
     trnd_rank_order(trnd_matrix_row(&testing->study->expression, gene), samples,
-                    trnd_random_mix(~seed, gene), testing->sorting + 2 * worker * samples, order);
+                    trnd_random_mix(~seed, gene), normal.sorting, normal.order);
     const float *drawn = trnd_matrix_row(&testing->draws, gene % DRAWS);
-    float *normal = trnd_matrix_row(&testing->normal, worker);
     for (size_t rank = 0; rank < samples; rank++) {
-        normal[order[rank]] = drawn[rank];
+        normal.values[normal.order[rank]] = drawn[rank];
     }
 }
 
@@ -118,9 +118,14 @@ static test_t test(const float *witness, const float *gene, size_t samples)
 static int test_range(void *shared, size_t first, size_t end, size_t worker,
                       trnd_context_t *context)
 {
+    (void)worker;
     const testing_t *testing = shared;
+    const size_t samples = testing->draws.columns;
+    trnd_arena_t arena = {0};
+    const scratch_t normal = scratch_new(&arena, samples);
+    const int ret = trnd_arena_check(&arena, &context->error);
     uint32_t gene = TRND_NONE;
-    for (size_t i = first; i < end; i++) {
+    for (size_t i = first; ret == TRND_OK && i < end; i++) {
         const uint32_t place = testing->by_target[i];
         if (testing->witnesses[place] == NULL) {
             testing->tests[place].p = NAN;
@@ -128,13 +133,12 @@ static int test_range(void *shared, size_t first, size_t end, size_t worker,
         }
         if (gene != testing->list->links[place].target) {
             gene = testing->list->links[place].target;
-            make_normal(testing, gene, context->seed, worker);
+            make_normal(testing, gene, context->seed, normal);
         }
-        testing->tests[place] =
-            test(testing->witnesses[place], trnd_matrix_row(&testing->normal, worker),
-                 testing->normal.columns);
+        testing->tests[place] = test(testing->witnesses[place], normal.values, samples);
     }
-    return TRND_OK;
+    trnd_arena_free(&arena);
+    return ret;
 }
 
 /* Judges the known links or the new ones: together, the many true known links would let false new
@@ -165,7 +169,7 @@ static int judge(const testing_t *testing, bool known, size_t pairs, trnd_arena_
         q[i] *= (double)pairs / tested;
         passed += q[i] <= TRND_SUPPORT_CUTOFF;
     }
-    const double freedom = (double)testing->normal.columns - 2;
+    const double freedom = (double)testing->draws.columns - 2;
     const double passing_p = TRND_SUPPORT_CUTOFF * MAX(passed, 1) / (double)pairs;
     const double passing = asinh(gsl_cdf_tdist_Qinv(passing_p / 2, freedom) / sqrt(freedom));
     for (size_t i = 0; i < list->count; i++) {

@@ -21,31 +21,35 @@ typedef struct {
     const trnd_study_t *study;
     scaling_t *scalings; /* by gene */
     trnd_regulon_patterns_t *patterns;
-    trnd_matrix_t scratch; /* a row for each worker */
 } patterning_t;
 
 static int scale_range(void *shared, size_t first, size_t end, size_t worker,
                        trnd_context_t *context)
 {
-    (void)context;
+    (void)worker;
     const patterning_t *work = shared;
-    trnd_matrix_t row = trnd_matrix_rows(&work->scratch, worker, 1);
-    for (size_t gene = first; gene < end; gene++) {
+    trnd_arena_t arena = {0};
+    trnd_matrix_t row = trnd_matrix_new(&arena, 1, work->study->expression.columns);
+    const int ret = trnd_arena_check(&arena, &context->error);
+    for (size_t gene = first; ret == TRND_OK && gene < end; gene++) {
         const float *values = trnd_matrix_row(&work->study->expression, gene);
         memcpy(row.values, values, row.columns * sizeof(float));
         trnd_matrix_centre_rows(&row);
         const float length = sqrtf(cblas_sdot((int)row.columns, row.values, 1, row.values, 1));
         work->scalings[gene] = (scaling_t){values[0] - row.values[0], length > 0 ? 1 / length : 0};
     }
-    return TRND_OK;
+    trnd_arena_free(&arena);
+    return ret;
 }
 
 /* From every `step`th link: the signed mean of the targets, turned towards their first principal
  * component in case signs are missing or wrong. */
 static void find_pattern(const patterning_t *work, const trnd_link_t *links, size_t count,
-                         size_t step, float *last, trnd_matrix_t pattern)
+                         size_t step, const trnd_matrix_t *scratch, float *found)
 {
-    const size_t samples = pattern.columns;
+    const size_t samples = scratch->columns;
+    trnd_matrix_t pattern = trnd_matrix_rows(scratch, 0, 1);
+    float *last = trnd_matrix_row(scratch, 1);
     for (int round = 0; round <= POWER_ROUNDS; round++) {
         memcpy(last, pattern.values, samples * sizeof(float));
         memset(pattern.values, 0, samples * sizeof(float));
@@ -63,22 +67,28 @@ static void find_pattern(const patterning_t *work, const trnd_link_t *links, siz
         trnd_matrix_centre_rows(&pattern);
         trnd_matrix_unit_rows(&pattern);
     }
+    memcpy(found, pattern.values, samples * sizeof(float));
 }
 
 static int find_patterns(void *shared, size_t regulator, size_t worker, trnd_context_t *context)
 {
-    (void)context;
+    (void)worker;
     const patterning_t *work = shared;
     const trnd_link_t *links = trnd_regulon(&work->study->network, regulator);
     const size_t size = trnd_regulon_size(&work->study->network, regulator);
-    float *scratch = trnd_matrix_row(&work->scratch, worker);
-    find_pattern(work, links, size, 1, scratch,
-                 trnd_matrix_rows(&work->patterns->whole, regulator, 1));
-    for (size_t half = 0; half < 2 && half < size; half++) {
-        find_pattern(work, links + half, size - half, 2, scratch,
-                     trnd_matrix_rows(&work->patterns->halves[half], regulator, 1));
+    trnd_arena_t arena = {0};
+    const trnd_matrix_t scratch = trnd_matrix_new(&arena, 2, work->study->expression.columns);
+    const int ret = trnd_arena_check(&arena, &context->error);
+    if (ret == TRND_OK) {
+        find_pattern(work, links, size, 1, &scratch,
+                     trnd_matrix_row(&work->patterns->whole, regulator));
     }
-    return TRND_OK;
+    for (size_t half = 0; ret == TRND_OK && half < 2 && half < size; half++) {
+        find_pattern(work, links + half, size - half, 2, &scratch,
+                     trnd_matrix_row(&work->patterns->halves[half], regulator));
+    }
+    trnd_arena_free(&arena);
+    return ret;
 }
 
 int trnd_regulon_patterns(const trnd_study_t *study, trnd_arena_t *arena,
@@ -89,8 +99,7 @@ int trnd_regulon_patterns(const trnd_study_t *study, trnd_arena_t *arena,
     *patterns = (trnd_regulon_patterns_t){
         trnd_matrix_new(arena, count, samples),
         {trnd_matrix_new(arena, count, samples), trnd_matrix_new(arena, count, samples)}};
-    patterning_t work = {study, TRND_NEW(arena, scaling_t, study->gene_count), patterns,
-                         trnd_matrix_new(arena, context->threads, samples)};
+    patterning_t work = {study, TRND_NEW(arena, scaling_t, study->gene_count), patterns};
     int ret = trnd_arena_check(arena, &context->error);
     if (ret == TRND_OK) {
         ret = trnd_parallel_ranges(study->gene_count, GENES_PER_TASK, scale_range, &work, context);

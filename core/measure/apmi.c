@@ -13,6 +13,7 @@
 #include <glib.h>
 #include <math.h>
 #include <stdalign.h>
+#include <string.h>
 #ifdef __x86_64__
 #include <immintrin.h>
 #endif
@@ -27,7 +28,7 @@ enum {
     MOST_DEPTHS = 15,
     CHI_SQUARE_THOUSANDTHS = 7815, /* the 5% point for three degrees of freedom */
     RANKED_ROWS = 32,              /* for each task */
-    MEASURED_ROWS = 96, /* neighbouring tasks write to the same cache lines at their edges */
+    MEASURED_ROWS = 128,
 };
 
 static const double FIXED_ONE = 0x1p32;
@@ -331,10 +332,13 @@ static int measure_range(void *shared, size_t first, size_t end, size_t worker,
     (void)context;
     const pairs_t *pairs = shared;
     for (size_t i = 0; i < pairs->left->rows; i++) {
-        float *information = trnd_matrix_row(pairs->information, i);
+        /* Stored together, so that their cache lines come from another core together. */
+        float information[MEASURED_ROWS];
         for (size_t j = first; j < end; j++) {
-            information[j] = trnd_apmi_pair(pairs->left, i, pairs->right, j);
+            information[j - first] = trnd_apmi_pair(pairs->left, i, pairs->right, j);
         }
+        memcpy(trnd_matrix_row(pairs->information, i) + first, information,
+               (end - first) * sizeof *information);
     }
     return TRND_OK;
 }

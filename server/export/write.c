@@ -7,6 +7,7 @@
 
 enum {
     CELLS_IN_PIECE = 4096,
+    USUAL_CELL_BYTES = 12,
     PIECES_IN_BATCH = 64,
 };
 
@@ -25,6 +26,10 @@ static int print_piece(void *shared, size_t first, size_t end, size_t worker,
     writing_t *writing = shared;
     const trnd_table_t *table = writing->table;
     printer_t *printer = &writing->printers[first / writing->piece_rows];
+    if (printer->text == NULL) {
+        /* Made here, since texts that lay side by side would share their cache lines. */
+        printer->text = g_string_sized_new(CELLS_IN_PIECE * USUAL_CELL_BYTES);
+    }
     printer->printed = writing->first_row + first;
     trnd_value_t *values = g_new(trnd_value_t, table->column_count);
     for (size_t row = writing->first_row + first; row < writing->first_row + end; row++) {
@@ -65,7 +70,7 @@ static int write_rows(writing_t *writing, size_t pieces, FILE *file, trnd_contex
             context->error = quiet.error;
             return ret;
         }
-        for (size_t piece = 0; piece < pieces; piece++) {
+        for (size_t piece = 0; piece * writing->piece_rows < count; piece++) {
             drain(&writing->printers[piece], file);
         }
         trnd_context_progress(context, writing->first_row + count, rows);
@@ -85,7 +90,7 @@ int export_write_parallel(const trnd_table_t *table, const char *format, FILE *f
         const size_t pieces = first->format->remembers ? 1 : PIECES_IN_BATCH;
         for (size_t piece = 1; piece < pieces; piece++) {
             writing.printers[piece] = *first;
-            writing.printers[piece].text = g_string_new(NULL);
+            writing.printers[piece].text = NULL;
         }
         printer_head(first);
         ret = write_rows(&writing, pieces, file, context);
