@@ -13,6 +13,7 @@ int output_open(output_t *output, const char *folder, trnd_error_t *error)
         .folder = folder,
         .made_folder = !g_file_test(folder, G_FILE_TEST_EXISTS),
         .names = g_ptr_array_new_with_free_func(g_free),
+        .lock = PTHREAD_MUTEX_INITIALIZER,
     };
     if (g_mkdir_with_parents(folder, 0777) != 0 || access(folder, W_OK) != 0) {
         return TRND_FAIL_FIELD(error, "out", "cannot write in the folder \"%s\": %s", folder,
@@ -22,9 +23,8 @@ int output_open(output_t *output, const char *folder, trnd_error_t *error)
 }
 
 /* Takes `name`. The staging folder comes only now, so an interrupted job leaves none behind. */
-static int begin_file(output_t *output, char *name, FILE **file, trnd_error_t *error)
+static int add_name(output_t *output, char *name, trnd_error_t *error)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&output->lock);
     guint earlier;
     if (g_ptr_array_find_with_equal_func(output->names, name, g_str_equal, &earlier)) {
         g_ptr_array_remove_index(output->names, earlier);
@@ -36,6 +36,17 @@ static int begin_file(output_t *output, char *name, FILE **file, trnd_error_t *e
             return TRND_FAIL_ERRNO(error, "cannot write in %s", output->folder);
         }
         output->staging = staging;
+    }
+    return TRND_OK;
+}
+
+static int begin_file(output_t *output, char *name, FILE **file, trnd_error_t *error)
+{
+    pthread_mutex_lock(&output->lock);
+    const int ret = add_name(output, name, error);
+    pthread_mutex_unlock(&output->lock);
+    if (ret != TRND_OK) {
+        return ret;
     }
     *file = fopen(path_in(output->staging.text, "%s", name).text, "we");
     return *file == NULL ? TRND_FAIL_ERRNO(error, "cannot write %s", name) : TRND_OK;

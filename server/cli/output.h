@@ -2,6 +2,8 @@
 #ifndef TRND_CLI_OUTPUT_H
 #define TRND_CLI_OUTPUT_H
 
+#include <pthread.h>
+
 #include "core/base/context.h"
 #include "core/base/table.h"
 #include "server/system/files.h"
@@ -10,9 +12,9 @@
 typedef struct {
     const char *folder;
     bool made_folder;
-    path_t staging;   /* a hidden folder within it, which holds the files until the end */
-    GPtrArray *names; /* of those files */
-    GMutex lock;      /* of `staging` and `names` */
+    path_t staging;       /* a hidden folder within it, which holds the files until the end */
+    GPtrArray *names;     /* of those files */
+    pthread_mutex_t lock; /* of `staging` and `names` */
 } output_t;
 
 /* Makes the folder if need be. Free `output` whatever the outcome. */
