@@ -78,9 +78,11 @@ static int choose_order(export_t *self, const char *sort, trnd_error_t *error)
     if (sort[0] == '\0') {
         return TRND_OK;
     }
-    self->falling = sort[0] == '-';
-    return filter_find_column(&self->reader.shape, sort + self->falling, "sort", &self->sort_column,
-                              error);
+    /* A sample may be called "-Fe". */
+    const trnd_table_t *shape = &self->reader.shape;
+    self->falling = sort[0] == '-' && (trnd_table_find_column(shape, sort + 1) != TRND_NONE ||
+                                       trnd_table_find_column(shape, sort) == TRND_NONE);
+    return filter_find_column(shape, sort + self->falling, "sort", &self->sort_column, error);
 }
 
 static void choose_page(export_t *self, const json_t *query)

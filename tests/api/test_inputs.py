@@ -110,3 +110,10 @@ def test_a_plus_typed_into_the_address_is_the_sign(api):
     for query, targets in {"sign=+": "g1", "sign=%2B": "g1", "sign.in=+,-": "g1 g2"}.items():
         rows = api.send("GET", f"/api/v1/networks/{made['id']}/table?{query}").json()["rows"]
         assert [row["target"] for row in rows] == targets.split()
+
+
+def test_a_table_sorts_both_ways_by_a_sample_whose_name_starts_with_a_minus(api):
+    text = b"gene\t-Fe\t+Fe\ng1\t2.5\t1.5\ng2\t1.5\t2.5\ng3\t3.5\t0.5\n"
+    table = f"/datasets/{api.post('/datasets', text, scale='log')['id']}/table"
+    for sort, genes in ("-Fe", "g2 g1 g3"), ("--Fe", "g3 g1 g2"):
+        assert [row["gene"] for row in api.get(table, sort=sort)["rows"]] == genes.split()
