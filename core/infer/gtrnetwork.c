@@ -1,5 +1,6 @@
 #include "core/infer/gtrnetwork.h"
 
+#include "core/infer/own_genes.h"
 #include "core/measure/clr.h"
 #include "core/measure/pearson.h"
 
@@ -19,24 +20,6 @@ int trnd_gtr_prepare(trnd_gtr_t *gtr, trnd_gtr_relevance_t relevance, trnd_arena
     return trnd_pearson_prepare(expression, arena, &gtr->unit, context);
 }
 
-/* The network that links each regulator to the genes that code for it. */
-static int own_genes(const trnd_study_t *study, trnd_arena_t *arena, trnd_network_t *network,
-                     trnd_error_t *error)
-{
-    size_t count = 0;
-    for (size_t r = 0; r < study->regulator_count; r++) {
-        count += study->regulators[r].gene_count;
-    }
-    trnd_link_t *links = TRND_NEW(arena, trnd_link_t, count);
-    for (uint32_t r = 0, next = 0; links != NULL && r < study->regulator_count; r++) {
-        for (size_t i = 0; i < study->regulators[r].gene_count; i++) {
-            links[next++] = (trnd_link_t){.regulator = r, .target = study->regulators[r].genes[i]};
-        }
-    }
-    return trnd_network_init(network, study->regulator_count, study->gene_count, links, count,
-                             arena, error);
-}
-
 int trnd_gtr_activities(const trnd_gtr_t *gtr, trnd_gtr_activity_t method,
                         const trnd_network_t *network, trnd_arena_t *arena, trnd_gtr_fit_t *fit,
                         trnd_context_t *context)
@@ -51,7 +34,7 @@ int trnd_gtr_activities(const trnd_gtr_t *gtr, trnd_gtr_activity_t method,
     trnd_network_t used = *network;
     int ret = TRND_OK;
     if (method == TRND_GTR_OWN_EXPRESSION) {
-        ret = own_genes(gtr->study, arena, &used, &context->error);
+        ret = trnd_own_genes(gtr->study, arena, &used, &context->error);
     } else if (method != TRND_GTR_SIMPLS) {
         fit->removals = TRND_NEW(arena, trnd_removal_t, network->regulator_count);
         ret = trnd_identifiable(network, arena, &used, fit->removals, &context->error);

@@ -4,12 +4,6 @@
 
 const char *const trnd_motif_names[] = {"feed_forward", "bi_fan", NULL};
 
-uint32_t trnd_regulator_operon(const trnd_study_t *study, size_t regulator)
-{
-    const trnd_regulator_t *own = &study->regulators[regulator];
-    return own->gene_count > 0 ? study->operon_of[own->genes[0]] : TRND_NONE;
-}
-
 typedef struct {
     uint32_t count;
     uint32_t *of_operon;

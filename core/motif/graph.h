@@ -33,9 +33,6 @@ typedef struct {
     const char **regulator_names; /* by node; those of one operon are joined by a slash */
 } trnd_graph_t;
 
-/* The operon of a regulator's first gene, or TRND_NONE. */
-uint32_t trnd_regulator_operon(const trnd_study_t *study, size_t regulator);
-
 /* With `only_operons`, regulators whose gene the study lacks are left out. */
 TRND_MUST_USE int trnd_graph_init(trnd_graph_t *graph, const trnd_study_t *study, bool only_operons,
                                   trnd_arena_t *arena, trnd_error_t *error);

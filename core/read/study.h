@@ -119,6 +119,13 @@ TRND_MUST_USE int trnd_study_match_network(const trnd_study_t *study, const trnd
 /* Fills `means`, operons by samples, with the mean expression of each operon's genes. */
 void trnd_study_operon_means(const trnd_study_t *study, trnd_matrix_t *means);
 
+/* The operon that codes for a regulator, or for its first subunit; or TRND_NONE. */
+static inline uint32_t trnd_regulator_operon(const trnd_study_t *study, size_t regulator)
+{
+    const trnd_regulator_t *named = &study->regulators[regulator];
+    return named->gene_count > 0 ? study->operon_of[named->genes[0]] : TRND_NONE;
+}
+
 /* Why a regulator has no link in the study's network, in words for the user; NULL if it has one. */
 const char *trnd_study_why_unlinked(const trnd_study_t *study, size_t regulator);
 

@@ -54,13 +54,6 @@ size_t trnd_discovery_memory(const trnd_study_t *study);
 trnd_finder_t *trnd_finder_new(const trnd_discovery_t *discovery, trnd_effort_t effort,
                                trnd_arena_t *arena);
 
-/* The operon that codes for a regulator, or for its first subunit; or TRND_NONE. */
-static inline uint32_t trnd_regulator_operon(const trnd_study_t *study, size_t regulator)
-{
-    const trnd_regulator_t *named = &study->regulators[regulator];
-    return named->gene_count > 0 ? study->operon_of[named->genes[0]] : TRND_NONE;
-}
-
 /* Chooses the promoters to learn from: those of `count` links to operons and, with less trust, that
  * of the operon `own` that codes for the regulator, unless it is TRND_NONE. Nothing in the `hidden`
  * folds is looked at. Returns how many there are. */
