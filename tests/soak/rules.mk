@@ -5,6 +5,6 @@ soak soak-short: $(PROGRAM)
 
 lint: lint-soak
 lint-soak:
-	MYPYPATH=tests $(PYTHON) -m mypy tests/soak
+	MYPYPATH=tests $(PYTHON) -m mypy --cache-dir $(BUILD)/mypy-soak tests/soak
 
 .PHONY: soak soak-short lint-soak
