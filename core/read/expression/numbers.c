@@ -8,9 +8,9 @@
 
 #include <glib.h>
 #include <stdint.h>
-#include <string.h>
 
 #include "core/base/number.h"
+#include "core/base/word.h"
 
 #ifdef __x86_64__
 #include <immintrin.h>
@@ -19,7 +19,7 @@
 #define EACH_BYTE(byte) (0x0101010101010101U * (uint8_t)(byte))
 
 enum {
-    WORD = 8,
+    WORD = TRND_WORD,
     SPAN = 64, /* bytes that are searched for delimiters at once */
     LANES = 8,
     GROUP = 512, /* fields whose ends are listed at once */
@@ -27,17 +27,10 @@ enum {
 
 static const double powers[2 * LANES] = {1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8};
 
-TRND_INLINE uint64_t load_word(const char *at)
-{
-    uint64_t word;
-    memcpy(&word, at, WORD);
-    return GUINT64_FROM_LE(word);
-}
-
 /* From 1 to WORD characters as digits, the last in the top byte, with zeros before the first. */
 TRND_INLINE uint64_t load_digits(const char *at, size_t length)
 {
-    return (load_word(at) ^ EACH_BYTE('0')) << 8 * (WORD - length);
+    return (trnd_word_load(at) ^ EACH_BYTE('0')) << 8 * (WORD - length);
 }
 
 TRND_INLINE bool are_digits(uint64_t word)

@@ -31,16 +31,6 @@ static const char *sample_name(const trnd_input_t *input, size_t sample)
     return trnd_table_text(&input->samples, sample, 0);
 }
 
-static float sum_of(const float *values, size_t count)
-{
-    float sum = 0;
-#pragma omp simd reduction(+ : sum)
-    for (size_t i = 0; i < count; i++) {
-        sum += values[i];
-    }
-    return sum;
-}
-
 static void add_complete(const profile_t *profile, const float *row, size_t samples, float mean)
 {
     float *restrict sums = profile->sums;
@@ -59,7 +49,7 @@ static void add_complete(const profile_t *profile, const float *row, size_t samp
 /* Returns how many of the gene's values are missing. */
 static size_t add_gene(const profile_t *profile, const float *row, size_t samples)
 {
-    const float sum = sum_of(row, samples);
+    const float sum = trnd_sum(row, samples);
     if (!isnan(sum)) {
         add_complete(profile, row, samples, sum / (float)samples);
         return 0;
@@ -71,7 +61,7 @@ static size_t add_gene(const profile_t *profile, const float *row, size_t sample
         profile->missing[i] += absent;
         missing += absent;
     }
-    const float mean = sum_of(profile->filled, samples) / (float)(samples - missing);
+    const float mean = trnd_sum(profile->filled, samples) / (float)(samples - missing);
     for (size_t i = 0; i < samples; i++) {
         profile->filled[i] = isnan(row[i]) ? mean : row[i];
     }
