@@ -1,8 +1,8 @@
 """Every reader, through `trnd read`, beside data.table::fread on the same file.
 
 fread is timed warm, within R. Ours is a whole process, with its checks, less the time of a process
-that reads a file of two lines. A reader of names also gets a row in which data.table does the chief
-part of the reader's other work, such as finding repeats.
+that reads a file of two lines. A reader that does more than parse also gets a row in which data.table
+does the chief part of that, such as normalising or finding repeats.
 """
 import gzip
 import shutil
@@ -81,9 +81,10 @@ def beside_command(bench: Bench, work: str, kind: str, path: Path, *command: str
     bench.compare(work, cost.seconds, " ".join(command), peer.seconds, megabytes=cost.megabytes)
 
 
-def expression_beside_fread(bench: Bench, work: str, path: Path, floor: float = 2) -> None:
-    beside_fread(bench, work, "expression", path, Peer(floor=floor))
-    beside_fread(bench, f"{work}, AVX2", "expression", path, Peer(floor=floor / 2), cpu="avx2")
+def expression_beside_fread(bench: Bench, work: str, path: Path, *peers: Peer) -> None:
+    beside_fread(bench, work, "expression", path, *peers)
+    halved = [peer._replace(floor=peer.floor / 2) for peer in peers if peer.floor]
+    beside_fread(bench, f"{work}, AVX2", "expression", path, *halved, cpu="avx2")
 
 
 def repeat_rows(lines: list[str], path: Path) -> None:
@@ -107,7 +108,7 @@ def measure_expression(bench: Bench) -> None:
     path = bench.folder / "read.tsv"
     text = logs.round(3).to_csv(sep="\t")
     path.write_text(text)
-    expression_beside_fread(bench, "read 4,300 x 1,000, three decimals", path)
+    expression_beside_fread(bench, "read 4,300 x 1,000, three decimals", path, Peer(floor=2))
     usual = read_cost("expression", path)
     matrix = GENES * SAMPLES * 4 / 2**20
     bench.compare("read 4,300 x 1,000: peak MB", usual.megabytes, "the matrix", matrix, most=3)
@@ -123,13 +124,12 @@ def measure_expression(bench: Bench) -> None:
     path.write_bytes(gzip.compress(text.encode(), 1))
     beside_command(bench, "read 4,300 x 1,000, gzipped", "expression", path, "gzip", "-dc")
     logs.to_csv(path)
-    expression_beside_fread(bench, "read 4,300 x 1,000, 17 digits", path)
-    (2**logs).astype(int).to_csv(path, sep="\t")
-    expression_beside_fread(bench, "read and normalise 4,300 x 1,000 counts", path, floor=1.8)
-    (2 ** (logs - 10)).astype(int).to_csv(path, sep="\t")
-    expression_beside_fread(
-        bench, "read and normalise 4,300 x 1,000 sparse counts", path, floor=1.5
-    )
+    expression_beside_fread(bench, "read 4,300 x 1,000, 17 digits", path, Peer(floor=2))
+    code = "for (j in 2:ncol(d)) set(d, j = j, value = log2(d[[j]] * (1e6 / sum(d[[j]])) + 1))"
+    peers = Peer(), Peer("fread, scaling by totals, log2", code, floor=2)
+    for name, counts in ("counts", 2**logs), ("sparse counts", 2 ** (logs - 10)):
+        counts.astype(int).to_csv(path, sep="\t")
+        expression_beside_fread(bench, f"read and normalise 4,300 x 1,000 {name}", path, *peers)
     book = bench.folder / "read.xlsx"
     logs.iloc[:, :20].to_excel(book)
     beside_command(bench, "read 4,300 x 20 from xlsx", "expression", book, "xlsx2csv")
