@@ -44,8 +44,8 @@ def measure(bench: Bench) -> None:
     shapes = all_shapes(bench)
     shapes["with a genome"] = {**shapes[USUAL], **sequence_of(shapes[USUAL])}
     usual = bench.run("reconstruct", **shapes[USUAL])
-    bench.on_two_threads(f"learned, {USUAL}", "reconstruct", **shapes[USUAL])
     for shape, most in ("sparse counts", 2), ("with a genome", 5), ("1,500 regulators", 15):
         cost, work = bench.run("reconstruct", **shapes[shape]), f"learned, {shape}"
         bench.compare(work, cost.seconds, "usual size", usual.seconds, None, most, cost.megabytes)
-        bench.on_two_threads(work, "reconstruct", **shapes[shape])
+    for shape in USUAL, "with a genome", "1,500 regulators":
+        bench.on_two_threads(f"learned, {shape}", "reconstruct", **shapes[shape])
