@@ -1,8 +1,8 @@
 """Every reader, through `trnd read`, beside data.table::fread on the same file.
 
 fread is timed warm, within R. Ours is a whole process, with its checks, less the time of a process
-that reads a file of two lines. A reader that does more than parse also gets a row in which data.table
-does the chief part of that, such as normalising or finding repeats.
+that reads a file of two lines. A reader that does more than parse also gets a row in which
+data.table does the chief part of that, such as normalising or finding repeats.
 """
 import gzip
 import shutil
