@@ -257,7 +257,7 @@ size_t trnd_evaluation_memory(const trnd_evaluation_t *evaluation, size_t thread
     const size_t workers = are_few(trials, threads) ? 1 : threads;
     const size_t family = 4 * scores; /* one matrix for each variant */
     size_t once = trnd_gtr_memory(study) + family;
-    size_t task = trnd_gtr_fit_memory(study, threads / workers) + family;
+    size_t task = trnd_gtr_fit_memory(study) + family;
     if (evaluation->methods[TRND_METHOD_LEARNED]) {
         once += trnd_ranker_memory(study);
         task = MAX(task, scores + trnd_ranker_score_memory(study));

@@ -115,16 +115,17 @@ size_t trnd_gtr_memory(const trnd_study_t *study)
     return study->gene_count * (study->sample_count * (sizeof(float) + 2) + least_masks);
 }
 
-size_t trnd_gtr_fit_memory(const trnd_study_t *study, size_t threads)
+size_t trnd_gtr_fit_memory(const trnd_study_t *study)
 {
     const size_t regulators = study->regulator_count;
     const size_t samples = study->sample_count;
     const size_t linked = MIN(study->gene_count, study->network.link_count);
     const size_t fitted = MIN(regulators, study->network.link_count);
-    /* FastNCA's SVD needs most of the second line, and SIMPLS's folds most of the third. */
     const size_t side = MIN(MIN(linked, samples), MAX(3 * fitted, 1000));
-    const size_t floats = regulators * (study->gene_count + 3 * samples) + 2 * fitted * fitted +
-                          linked * samples + 3 * side * side + 4 * (linked + samples) * side +
-                          (5 + 8 * MIN(threads, 5)) * fitted * samples;
+    const size_t fastnca = linked * samples + 3 * side * side + 4 * (linked + samples) * side;
+    const size_t rank = MIN(fitted, samples);
+    const size_t simpls = 17 * fitted * samples + 6 * rank * (3 * fitted + samples + rank);
+    const size_t floats =
+        regulators * (study->gene_count + 3 * samples) + 2 * fitted * fitted + fastnca + simpls;
     return floats * sizeof(float) + study->network.link_count * 4 * sizeof(trnd_link_t);
 }

@@ -90,6 +90,6 @@ TRND_MUST_USE int trnd_gtr_finish(const trnd_gtr_t *gtr, bool corrected, const t
 /* The bytes that a preparation for both measures needs, and that the stages after it need for one
  * method. The study need only be matched. */
 size_t trnd_gtr_memory(const trnd_study_t *study);
-size_t trnd_gtr_fit_memory(const trnd_study_t *study, size_t threads);
+size_t trnd_gtr_fit_memory(const trnd_study_t *study);
 
 #endif

@@ -38,6 +38,5 @@ def measure(bench: Bench) -> None:
             bench.compare(
                 work, cost.seconds, "usual size", usual.seconds, None, most, cost.megabytes
             )
-            # With few components SIMPLS is five equal folds, which two threads cannot halve.
-            if cost.seconds > 1 and (name, shape) != ("P-A-C", "500,000 links"):
+            if cost.seconds > 1:
                 bench.on_two_threads(work, kind, **shapes[shape], **params)

@@ -86,8 +86,7 @@ def simpls(x, y):
         yield coefficients
 
 
-def test_simpls_and_its_cross_validation_agree_with_numpy(run, case):
-    result = run("reconstruct", method="P-C-N", **case.files)
+def assert_simpls_agrees_with_numpy(result, case):
     y, x = case.arrays(result)
     y = y - y.mean(axis=1, keepdims=True)
     components = result.summary["activities"]["components"]
@@ -100,6 +99,10 @@ def test_simpls_and_its_cross_validation_agree_with_numpy(run, case):
         path = [((held_y - held_x @ fit) ** 2).sum() for fit in simpls(x[~held], y[~held])]
         errors += np.pad(path, (0, len(errors) - len(path)), mode="edge")
     assert errors[components - 1] < 1.002 * errors.min()
+
+
+def test_simpls_and_its_cross_validation_agree_with_numpy(run, case):
+    assert_simpls_agrees_with_numpy(run("reconstruct", method="P-C-N", **case.files), case)
 
 
 def write_case(folder, expression, signs):
@@ -136,6 +139,19 @@ def test_simpls_keeps_weak_components_apart_after_strong_ones(run, tmp_path):
     y, x = case.arrays(result)
     path = list(simpls(x, y - y.mean(axis=1, keepdims=True)))
     assert_same_activities(result, path[result.summary["activities"]["components"] - 1], 0.99)
+
+
+@pytest.mark.parametrize("factors", [4, 70])
+def test_simpls_looks_far_enough_for_its_number_of_components(run, tmp_path, factors):
+    random = np.random.default_rng(1)
+    signs = random.choice([-1, 0, 1], (1500, 110), p=[0.02, 0.96, 0.02])
+    mixing = random.normal(size=(110, factors)) * 0.98 ** np.arange(factors)
+    expression = signs @ mixing @ random.normal(size=(factors, 120)) / factors**0.5
+    case = write_case(tmp_path, expression + random.normal(8, 1, expression.shape), signs)
+    one, three = (run("reconstruct", method="P-C-N", threads=n, **case.files) for n in (1, 3))
+    assert factors / 2 < one.summary["activities"]["components"] < 2 * factors
+    assert_simpls_agrees_with_numpy(one, case)
+    assert one["activities"].equals(three["activities"])
 
 
 def apmi(x, y, sides, total):

@@ -34,7 +34,7 @@ static size_t list_size(const job_t *job)
 size_t gtrnetwork_memory(const job_t *job)
 {
     const trnd_study_t *study = &job->study;
-    return trnd_gtr_memory(study) + trnd_gtr_fit_memory(study, job->context.threads) +
+    return trnd_gtr_memory(study) + trnd_gtr_fit_memory(study) +
            listing_memory(job, LINKS_PER_OPERON * list_size(job));
 }
 
