@@ -2,6 +2,7 @@
 
 #include "server/daemon/intake.h"
 #include "server/jobs/fields.h"
+#include "server/jobs/input.h"
 #include "server/store/queue.h"
 
 /* The table of that name, among those that a job shows; or NULL. */
@@ -39,7 +40,10 @@ int stored_export_open(stored_export_t *stored, store_t *store, item_ref_t item,
                        const json_t *query, trnd_error_t *error)
 {
     *stored = (stored_export_t){0};
-    int ret = item_open_blob(store, item, table, &stored->reader, error);
+    const bool is_dataset =
+        g_str_equal(item.collection, input_collection_of(TRND_INPUT_EXPRESSION));
+    int ret =
+        item_open_blob(store, item, is_dataset ? INPUT_PARSED : table, &stored->reader, error);
     if (ret == TRND_ERR_NOT_FOUND && g_str_equal(item.collection, JOBS)) {
         json_t *job;
         ret = queue_show(store, item, &job, error);
@@ -50,7 +54,11 @@ int stored_export_open(stored_export_t *stored, store_t *store, item_ref_t item,
     }
     if (ret == TRND_OK) {
         blob_burst(stored->reader, true);
-        ret = export_open(&stored->export, blob_as_table(stored->reader), query, error);
+        table_bytes_t bytes = blob_as_table(stored->reader);
+        ret = is_dataset ? input_find_matrix(&bytes, error) : TRND_OK;
+        if (ret == TRND_OK) {
+            ret = export_open(&stored->export, bytes, query, error);
+        }
         blob_burst(stored->reader, false);
     }
     return ret;

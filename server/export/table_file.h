@@ -22,6 +22,10 @@ TRND_MUST_USE int table_file_read(trnd_table_t *table, FILE *file, trnd_error_t 
 typedef struct {
     int (*read)(void *source, uint64_t offset, size_t size, void *into, trnd_error_t *error);
     void *source;
+    uint64_t start;
+    /* Unless NULL, the table only names the rows of a matrix, in its first column. After it come a
+     * table that names the columns, which all get this help, and the floats by rows. */
+    const char *matrix_help;
 } table_bytes_t;
 
 #endif

@@ -15,7 +15,9 @@ typedef struct {
     trnd_table_t shape; /* the columns, and no rows */
     uint64_t texts_at;  /* of the starts, which the texts follow */
     uint64_t cells_at;
-    char *texts; /* a copy of the starts and the texts, filled a page at a time */
+    uint64_t floats_at; /* of a matrix */
+    float *floats;      /* room for a row of them */
+    char *texts;        /* a copy of the starts and the texts, filled a page at a time */
     bool *has_page;
     uint32_t **made; /* for each column, an index made on demand, or NULL */
     trnd_arena_t arena;
@@ -25,6 +27,9 @@ typedef struct {
 /* Free `reader` whatever the outcome. */
 void table_reader_open(table_reader_t *reader, table_bytes_t bytes);
 void table_reader_free(table_reader_t *reader);
+
+/* Where the cells end: the indexes follow, or else whatever is stored next. */
+uint64_t table_reader_end(const table_reader_t *reader);
 
 /* Zeroed memory that lives as long as the reader; NULL if it has failed. */
 void *table_reader_alloc(table_reader_t *reader, size_t count, size_t size);

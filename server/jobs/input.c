@@ -9,7 +9,7 @@
 #include <string.h>
 
 #include "core/motif/model.h"
-#include "server/export/table_file.h"
+#include "server/export/table_reader.h"
 #include "server/jobs/fields.h"
 #include "server/jobs/params.h"
 
@@ -19,6 +19,7 @@ enum {
 };
 
 static const char MAGIC[8] = "trndinpt";
+static const char VALUES_HELP[] = "Expression, as log2.";
 
 typedef struct {
     char magic[8];
@@ -115,7 +116,7 @@ void input_as_table(const trnd_input_t *input, trnd_table_t *table)
     trnd_table_init(table, &input->table.columns[TRND_EXPRESSION_GENE], 1);
     for (size_t sample = 0; sample < values->columns; sample++) {
         const char *name = trnd_table_text(&input->samples, sample, 0);
-        trnd_table_add_column(table, (trnd_column_t){name, TRND_REAL, "Expression, as log2."});
+        trnd_table_add_column(table, (trnd_column_t){name, TRND_REAL, VALUES_HELP});
     }
     trnd_cell_t *cell = trnd_table_extend(table, values->rows);
     for (size_t row = 0; cell != NULL && row < values->rows; row++) {
@@ -176,4 +177,19 @@ int input_load(trnd_input_t *input, FILE *file, bool with_values, trnd_error_t *
         ret = table_file_read(tables[i], file, error);
     }
     return ret == TRND_OK && with_values ? load_values(input, file, error) : ret;
+}
+
+int input_find_matrix(table_bytes_t *bytes, trnd_error_t *error)
+{
+    bytes->start = sizeof(header_t);
+    table_reader_t report;
+    table_reader_open(&report, *bytes);
+    bytes->start = table_reader_end(&report);
+    bytes->matrix_help = VALUES_HELP;
+    const int ret = report.error.code;
+    if (ret != TRND_OK) {
+        *error = report.error;
+    }
+    table_reader_free(&report);
+    return ret;
 }

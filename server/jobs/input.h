@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "core/read/input.h"
+#include "server/export/table_file.h"
 #include "server/jobs/job.h"
 #include "server/jobs/kind.h"
 
@@ -36,5 +37,9 @@ TRND_MUST_USE int input_save(const trnd_input_t *input, FILE *file, trnd_error_t
  * only their shape. Free `input` whatever the outcome. */
 TRND_MUST_USE int input_load(trnd_input_t *input, FILE *file, bool with_values,
                              trnd_error_t *error);
+
+/* Turns the bytes of an expression table's binary form into those of a table like input_as_table's.
+ */
+TRND_MUST_USE int input_find_matrix(table_bytes_t *bytes, trnd_error_t *error);
 
 #endif

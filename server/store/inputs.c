@@ -32,8 +32,11 @@ trnd_input_kind_t input_collection_kind(const char *collection)
 int input_draft_blobs(store_t *store, input_draft_t *draft, const char *folder, trnd_error_t *error)
 {
     static const char *const names[] = {INPUT_ORIGINAL, INPUT_PARSED, INPUT_TABLE};
+    const bool is_dataset = g_str_equal(json_get_text(draft->facts, "kind"),
+                                        trnd_input_kind_names[TRND_INPUT_EXPRESSION]);
+    const size_t count = is_dataset ? 2 : 3;
     int ret = TRND_OK;
-    for (size_t i = 0; ret == TRND_OK && i < G_N_ELEMENTS(names); i++) {
+    for (size_t i = 0; ret == TRND_OK && i < count; i++) {
         const path_t path = path_in(folder, "%s", names[i]);
         ret = blob_draft(store, &draft->blobs, names[i], path.text, error);
     }

@@ -6,7 +6,7 @@
 
 #define INPUT_ORIGINAL "original" /* the user's file */
 #define INPUT_PARSED "parsed"     /* its binary form, for jobs */
-#define INPUT_TABLE "table"       /* a table file, for previews */
+#define INPUT_TABLE "table"       /* a table file, for previews; a dataset needs none */
 
 /* Ends with NULL. */
 extern const char *const input_collections[];

@@ -1,6 +1,9 @@
 import gzip
 import hashlib
+import io
 
+import numpy as np
+import pandas as pd
 import pytest
 
 
@@ -117,3 +120,26 @@ def test_a_table_sorts_both_ways_by_a_sample_whose_name_starts_with_a_minus(api)
     table = f"/datasets/{api.post('/datasets', text, scale='log')['id']}/table"
     for sort, genes in ("-Fe", "g2 g1 g3"), ("--Fe", "g3 g1 g2"):
         assert [row["gene"] for row in api.get(table, sort=sort)["rows"]] == genes.split()
+
+
+def test_a_datasets_table_answers_queries_as_pandas_does(api):
+    random = np.random.default_rng(1)
+    genes = pd.Index([f"g{i}" for i in range(700)], name="gene")
+    values = pd.DataFrame(random.normal(8, 2, (700, 40)).round(2), genes).add_prefix("s")
+    values.iloc[5, 30] = np.nan
+    named = values.assign(symbol=[f"n{i}" for i in range(700)])[["symbol", *values.columns]]
+    text = named.sample(frac=1, random_state=1).to_csv(sep="\t", na_rep="NA").encode()
+    stored = api.post("/datasets", text)
+    assert stored["bytes"] < len(text) + 1.5 * 4 * values.size
+
+    def table(**query):
+        text = api.get(f"/datasets/{stored['id']}/table", format="tsv", **query)
+        return pd.read_csv(io.BytesIO(text), sep="\t", index_col=0)
+
+    assert table().equals(values)
+    assert table(gene="g70").equals(values.loc[["g70"]])
+    assert table(search="G69").equals(values[genes.str.contains("g69")])
+    assert table(search="n69").empty
+    assert table(sort="s30").equals(values.sort_values("s30", kind="stable"))
+    assert table(sort="-gene", offset=3, limit=2).equals(values.loc[["g696", "g695"]])
+    assert table(**{"s0.min": 10, "s39.max": 7}).equals(values.query("s0 >= 10 and s39 <= 7"))

@@ -50,6 +50,9 @@ def test_an_old_database_opens(tmp_path, version):
         old, new = (api.get(f"/jobs/{j['id']}/tables/links", sort="target") for j in (done, queued))
         assert old["total"] > 0 and new["total"] > 0
         assert api.get(f"/jobs/{done['id']}/tables/links", known="true")["total"] > 0
+    held = "SELECT id, (SELECT sum(bytes) FROM blobs WHERE item = items.id) FROM items ORDER BY id"
+    assert daemon.sql("SELECT id, bytes FROM items ORDER BY id") == daemon.sql(held)
+    assert daemon.sql("SELECT count(*) FROM blobs WHERE item IS NULL") == [(0,)]
     assert daemon.sql("PRAGMA user_version") == [(VERSIONS[-1],)]
 
 

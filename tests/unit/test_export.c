@@ -67,7 +67,7 @@ static json_t *ask(stored_t *stored, const char *query_text, trnd_error_t *error
     json_t *query = json_loads(query_text, 0, NULL);
     export_t *export;
     GString *text = g_string_new(NULL);
-    int ret = export_open(&export, (table_bytes_t){read_stored, stored}, query, error);
+    int ret = export_open(&export, (table_bytes_t){read_stored, .source = stored}, query, error);
     for (size_t filled = 1; ret == TRND_OK && filled > 0;) {
         char piece[777];
         ret = export_read(export, piece, sizeof piece, &filled, error);

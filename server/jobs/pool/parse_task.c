@@ -48,18 +48,6 @@ static int write_parsed(const char *folder, const trnd_input_t *input, trnd_erro
     return file_close(file, path.text, ret, error);
 }
 
-static int write_preview(const char *folder, const trnd_input_t *input, trnd_error_t *error)
-{
-    trnd_table_t table;
-    input_as_table(input, &table);
-    int ret = trnd_table_check(&table, error);
-    if (ret == TRND_OK) {
-        ret = task_write_table(path_in(folder, INPUT_TABLE).text, &table, true, error);
-    }
-    trnd_table_free(&table);
-    return ret;
-}
-
 static json_t *describe(const trnd_input_t *input, const char *sha256)
 {
     const bool has_samples = input->kind == TRND_INPUT_EXPRESSION;
@@ -77,8 +65,8 @@ int parse_task_do(const char *folder, trnd_error_t *error)
     if (ret == TRND_OK) {
         ret = write_parsed(folder, &input, error);
     }
-    if (ret == TRND_OK) {
-        ret = write_preview(folder, &input, error);
+    if (ret == TRND_OK && input.kind != TRND_INPUT_EXPRESSION) {
+        ret = task_write_table(path_in(folder, INPUT_TABLE).text, &input.table, true, error);
     }
     json_t *outcome = ret == TRND_OK ? describe(&input, sha256) : NULL;
     ret = task_write_outcome(folder, ret, outcome, error);
