@@ -1,5 +1,6 @@
 """Every job kind, reader and export, through the command line and through REST, on every shape."""
 import math
+import os
 import shutil
 import time
 from pathlib import Path
@@ -7,14 +8,20 @@ from typing import Any, Callable
 
 import pandas as pd
 
-from harness import LONG_ENOUGH, REPEATS, TRND, Bench, Cost, command_cost, function_seconds
-from shapes import SMALL, TEN_TIMES, USUAL, Files, all_shapes, sequence_of
+from harness import LONG_ENOUGH, REPEATS, TRND, Bench, Cost, command_cost, function_seconds, options
+from shapes import DENSE, SMALL, TEN_TIMES, USUAL, Files, all_shapes, sequence_of
 
 from daemon import COLLECTIONS, Client, Daemon  # harness has put it on the path
 
 FORMATS = "tsv csv json sif graphml gephi decoupler pyscenic beeline".split()
 MOST_THROUGH_REST = {SMALL: 3, USUAL: 1}
 INTERFACE_STAGES = ("reading", "matching", "writing", "total")
+
+# With the defaults these would take minutes.
+LIGHTER: dict[tuple[str, str], dict[str, Any]] = {
+    ("evaluate", DENSE): {"hide": 0.5, "repeats": 2},
+    ("motifs", DENSE): {"random_networks": 100},
+}
 
 Job = tuple[str, dict[str, Any]]  # a kind and its parameters
 
@@ -36,6 +43,12 @@ def jobs_on(bench: Bench, files: Files) -> dict[str, Job]:
     }
     jobs = {kind: (kind, params) for kind, params in kinds.items()}
     return {"E-A-C": ("reconstruct", {**files, "method": "E-A-C"}), **jobs}
+
+
+def client(daemon: Daemon) -> Client:
+    """On a new connection, since an idle one is closed; and with no earlier write left to sync."""
+    os.sync()
+    return Client(daemon, daemon.api.token)
 
 
 def least(seconds: Callable[[], float]) -> float:
@@ -76,32 +89,38 @@ def measure_readers(bench: Bench, api: Client, shape: str, files: Files) -> None
         bench.compare(work, cost.seconds, baseline, least(upload), megabytes=cost.megabytes)
 
 
-def measure_job(bench: Bench, api: Client, work: str, job: Job, most: float) -> Cost:
-    kind, params = job
-    cost = bench.run(kind, **params)
-    rest = rest_seconds(api, kind, api.stored(**params), cost)
-    bench.compare(f"{work}, REST", rest, "trnd run", cost.seconds, None, most, cost.megabytes)
-    if cost.seconds > 1:
-        bench.on_two_threads(work, kind, **params)
-    return cost
+def measure_jobs(bench: Bench, daemon: Daemon, shape: str, files: Files) -> dict[str, Cost]:
+    jobs = jobs_on(bench, files)
+    paths = {k: v for _, params in jobs.values() for k, v in params.items() if isinstance(v, Path)}
+    ids = client(daemon).stored(**paths)
+    costs = {}
+    for name, (kind, params) in jobs.items():
+        lighter = LIGHTER.get((name, shape), {})
+        work, params = " ".join([f"{name}, {shape}", *options(**lighter)]), {**params, **lighter}
+        cost = costs[name] = bench.run(kind, **params)
+        stored = {key: ids.get(key, value) for key, value in params.items()}
+        rest = rest_seconds(client(daemon), kind, stored, cost)
+        most = MOST_THROUGH_REST.get(shape, math.inf)
+        bench.compare(f"{work}, REST", rest, "trnd run", cost.seconds, None, most, cost.megabytes)
+        if cost.seconds > 1:
+            bench.on_two_threads(work, kind, **params)
+    return costs
 
 
-def measure_shapes(bench: Bench, api: Client) -> None:
-    usual: dict[str, Cost] = {}
+def measure_shapes(bench: Bench, daemon: Daemon) -> None:
+    costs: dict[str, dict[str, Cost]] = {}
     read: set[Path] = set()
     for shape, files in all_shapes(bench).items():
-        folder = files["operons"].parent
+        costs[shape] = measure_jobs(bench, daemon, shape, files)
+        for name, cost in costs[shape].items() if shape in TEN_TIMES else ():
+            bench.growth(f"{name}, {shape}", cost, costs[USUAL][name])
         inputs = {**files, **sequence_of(files)}
-        inputs.update({kind: folder / f"{kind}.tsv" for kind in ("regulators", "samples")})
-        measure_readers(bench, api, shape, {k: v for k, v in inputs.items() if v not in read})
+        inputs.update(
+            {k: files["operons"].with_name(f"{k}.tsv") for k in ("regulators", "samples")}
+        )
+        unread = {kind: path for kind, path in inputs.items() if path not in read}
+        measure_readers(bench, client(daemon), shape, unread)
         read.update(inputs.values())
-        for name, job in jobs_on(bench, files).items():
-            work = f"{name}, {shape}"
-            cost = measure_job(bench, api, work, job, MOST_THROUGH_REST.get(shape, math.inf))
-            if shape == USUAL:
-                usual[name] = cost
-            if shape in TEN_TIMES:
-                bench.growth(work, cost, usual[name])
 
 
 def measure_exports(bench: Bench, api: Client, files: dict[str, Any]) -> None:
@@ -122,5 +141,5 @@ def measure_exports(bench: Bench, api: Client, files: dict[str, Any]) -> None:
 
 def measure(bench: Bench) -> None:
     with Daemon(bench.folder, data=bench.folder / "interfaces") as daemon:
-        measure_shapes(bench, daemon.api)
-        measure_exports(bench, daemon.api, bench.organism())
+        measure_shapes(bench, daemon)
+        measure_exports(bench, client(daemon), bench.organism())

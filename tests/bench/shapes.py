@@ -9,7 +9,7 @@ from harness import Bench
 
 Files = dict[str, Any]
 
-SMALL, USUAL = "100 x 23", "4,279 x 466"
+SMALL, USUAL, DENSE = "100 x 23", "4,279 x 466", "500,000 links"
 TEN_TIMES = ("ten times the genes", "ten times the samples")
 
 
@@ -48,5 +48,5 @@ def all_shapes(bench: Bench) -> dict[str, Files]:
         TEN_TIMES[1]: bench.organism(samples=4660),
         "sparse counts": sparse_counts(bench),
         "1,500 regulators": bench.organism(4500, 466, 1500),
-        "500,000 links": dense_network(bench),
+        DENSE: dense_network(bench),
     }
