@@ -9,6 +9,7 @@ static int load_names(store_t *store, item_ref_t item, trnd_input_t *parsed, trn
     blob_reader_t *reader;
     int ret = item_open_blob(store, item, INPUT_PARSED, &reader, error);
     if (ret == TRND_OK) {
+        blob_burst(reader, true);
         FILE *file = blob_as_file(reader);
         ret = input_load(parsed, file, false, error);
         fclose(file);

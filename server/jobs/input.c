@@ -172,8 +172,9 @@ int input_load(trnd_input_t *input, FILE *file, bool with_values, trnd_error_t *
     input->values = (trnd_matrix_t){.rows = header.rows, .columns = header.columns};
 
     trnd_table_t *tables[] = {&input->report.facts, &input->table, &input->samples};
+    const size_t count = with_values || input->kind != TRND_INPUT_GENOME ? G_N_ELEMENTS(tables) : 1;
     int ret = TRND_OK;
-    for (size_t i = 0; ret == TRND_OK && i < G_N_ELEMENTS(tables); i++) {
+    for (size_t i = 0; ret == TRND_OK && i < count; i++) {
         ret = table_file_read(tables[i], file, error);
     }
     return ret == TRND_OK && with_values ? load_values(input, file, error) : ret;

@@ -33,8 +33,8 @@ void input_as_table(const trnd_input_t *input, trnd_table_t *table);
 /* Writes the binary form, which carries a version. Expression values come last. */
 TRND_MUST_USE int input_save(const trnd_input_t *input, FILE *file, trnd_error_t *error);
 
-/* Reads the binary form. Without `with_values` it stops short of the expression values, and gives
- * only their shape. Free `input` whatever the outcome. */
+/* Reads the binary form. Without `with_values` it gives only the shape of expression values, and
+ * only the report of a genome. Free `input` whatever the outcome. */
 TRND_MUST_USE int input_load(trnd_input_t *input, FILE *file, bool with_values,
                              trnd_error_t *error);
 
