@@ -98,6 +98,21 @@ def beside_numpy(bench: Bench, files: dict[str, Path]) -> None:
         bench.compare(work, cost.stage("activities"), name, theirs, floor=2)
 
 
+def pearson_beside_numpy(bench: Bench, files: dict[str, Path]) -> None:
+    """Both sides are the same BLAS call, so parity is the bound; ours runs cold, and NumPy warm."""
+    ours = min(reconstruct(bench, files, "N-C-N").stage("scaling", "relevance") for _ in range(3))
+    genes = table(files["expression"], index_col=0).values.astype(np.float32, order="C")
+    own = table(bench.folder / "out/activities.tsv", index_col=0).values.astype(np.float32)
+
+    def unit(rows: np.ndarray) -> Any:
+        centred = rows - rows.mean(axis=1, keepdims=True)
+        centred /= np.sqrt(np.einsum("ij,ij->i", centred, centred))[:, None]
+        return centred
+
+    theirs = function_seconds(lambda: unit(own) @ unit(genes).T)
+    bench.compare("Pearson, with standardising", ours, "NumPy", theirs, floor=0.9)
+
+
 def other_shapes(bench: Bench, costs: dict[str, Cost]) -> None:
     """bench_interfaces.py has E-A-C on every shape."""
     shapes = all_shapes(bench)
@@ -122,4 +137,5 @@ def measure(bench: Bench) -> None:
     work = f"the slowest variant, {slowest}"
     bench.compare(work, costs[slowest].cpu_seconds, "E-A-C", usual.cpu_seconds, most=2)
     beside_numpy(bench, files)
+    pearson_beside_numpy(bench, files)
     other_shapes(bench, costs)

@@ -5,6 +5,7 @@ A benchmark is a module bench_NAME.py with a function `measure(bench: Bench) -> 
 import json
 import math
 import os
+import resource
 import subprocess
 import sys
 import tempfile
@@ -34,19 +35,24 @@ class Cost:
         return float(sum(self.summary["seconds"][name] for name in names))
 
 
+def children_cpu_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def command_cost(words: Sequence[Any], repeats: int = REPEATS) -> Cost:
     """The best of a few runs of a command."""
     costs = []
     for _ in range(repeats):
-        start = time.perf_counter()
+        start, cpu_start = time.perf_counter(), children_cpu_seconds()
         # GNU time measures the memory: a child of Python would count Python's own as its peak.
-        timed = ["/usr/bin/time", "-f", "%U %S %M", *map(str, words)]
+        timed = ["/usr/bin/time", "-f", "%M", *map(str, words)]
         done = subprocess.run(timed, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
         seconds = time.perf_counter() - start
         if done.returncode != 0:
             raise RuntimeError(done.stderr)
-        user, system, kilobytes = map(float, done.stderr.split()[-3:])
-        costs.append(Cost(seconds, user + system, kilobytes / 1024, {}))
+        kilobytes = float(done.stderr.split()[-1])
+        costs.append(Cost(seconds, children_cpu_seconds() - cpu_start, kilobytes / 1024, {}))
         if seconds > LONG_ENOUGH:
             break
     return min(costs, key=lambda cost: cost.seconds)
