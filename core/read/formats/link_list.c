@@ -361,6 +361,19 @@ static bool is_level(const char *field)
     return trnd_field_is(field, LEVELS);
 }
 
+/* Whether a list's first row is a header, in words that are not known. TF is also transferrin's
+ * gene, so a sign or weight beside it shows a link. */
+static bool is_header(const trnd_record_t *row, bool weighted)
+{
+    const char *third = trnd_record_field(row, 2);
+    trnd_sign_t sign;
+    const bool is_sign = trnd_sign_read(third, &sign);
+    const bool has_effect = sign != TRND_SIGN_UNKNOWN;
+    return (trnd_field_is(row->fields[0], TRND_REGULATOR_WORDS " source") && !has_effect) ||
+           trnd_field_is(trnd_record_field(row, 1), "v2 column2 target* regulated*") ||
+           (weighted ? !trnd_field_is_number(third) && !trnd_field_is_missing(third) : !is_sign);
+}
+
 int trnd_links_read_bare_list(const trnd_reader_t *reader, trnd_header_t *header)
 {
     const trnd_record_t *first = &reader->records->head[header->first_data];
@@ -373,16 +386,13 @@ int trnd_links_read_bare_list(const trnd_reader_t *reader, trnd_header_t *header
             header->columns[EVIDENCE] = column;
         }
     }
-    const char *third = trnd_record_field(first, 2);
-    trnd_sign_t sign;
-    if (trnd_field_is(first->fields[0], TRND_REGULATOR_WORDS " source") ||
-        trnd_field_is(trnd_record_field(first, 1), "v2 column2 target* regulated*") ||
-        (weighted ? !trnd_field_is_number(third) && !trnd_field_is_missing(third)
-                  : !trnd_sign_read(third, &sign))) {
-        header->first_data++; /* a header, in words that are not known */
-    }
     trnd_report_note(reader->report,
                      "No header names the columns; they were read as regulator, target%s.",
                      reader->records->filled_width > 2 ? ", sign" : "");
+    if (is_header(first, weighted)) {
+        trnd_report_note(reader->report, "Line %zu was taken for a header, and not for a link.",
+                         first->line);
+        header->first_data++;
+    }
     return trnd_links_read_list(reader, header);
 }

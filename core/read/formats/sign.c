@@ -4,17 +4,8 @@
 
 #include "core/read/text/field.h"
 
-#define UP_WORDS "*activat* *positiv* *stimulat* induc* pos up upregulat* plus a"
-#define DOWN_WORDS "*repress* *inhibit* *negativ* neg down* minus r"
+#define JOINTS "/,;|&"
 #define DENIALS "notact* notrep* notinh* noact* norep* noinh* nonact* nonrep*"
-
-/* As "activation/repression" does. "Inhibits activation" is one effect. */
-static bool lists_both(const char *field)
-{
-    return (strpbrk(field, "/,;|&") != NULL || strstr(field, " and ") != NULL ||
-            strstr(field, " or ") != NULL) &&
-           trnd_field_is(field, UP_WORDS) && trnd_field_is(field, DOWN_WORDS);
-}
 
 static bool read_words(const char *field, trnd_sign_t *sign)
 {
@@ -26,8 +17,9 @@ static bool read_words(const char *field, trnd_sign_t *sign)
         {TRND_SIGN_DUAL, "dual* both mixed ambiguous activatorrepressor repressoractivator"},
         {TRND_SIGN_REPRESSES, "*antiactivat* *inactivat* *destabili*"},
         {TRND_SIGN_ACTIVATES, "*antirepress* *derepress*"},
-        {TRND_SIGN_REPRESSES, DOWN_WORDS},
-        {TRND_SIGN_ACTIVATES, UP_WORDS " sigma*"},
+        {TRND_SIGN_REPRESSES, "*repress* *inhibit* *negativ* neg down* minus r"},
+        {TRND_SIGN_ACTIVATES,
+         "*activat* *positiv* *stimulat* induc* pos up upregulat* plus a sigma*"},
         {TRND_SIGN_UNKNOWN,
          "*unknown* na nan none null regulat* interacts* controls* binds directed pd pp"},
     };
@@ -37,11 +29,30 @@ static bool read_words(const char *field, trnd_sign_t *sign)
     }
     for (size_t i = 0; i < G_N_ELEMENTS(meanings); i++) {
         if (trnd_field_is(field, meanings[i].words)) {
-            *sign = lists_both(field) ? TRND_SIGN_DUAL : meanings[i].sign;
+            *sign = meanings[i].sign;
             return true;
         }
     }
     return false;
+}
+
+/* As "activation/repression" does. "Inhibits activation" is one effect, and
+ * "inactivation/repression" the same one twice. */
+static bool lists_both(const char *field)
+{
+    if (strpbrk(field, JOINTS " ") == NULL) {
+        return false;
+    }
+    g_autoptr(GString) list = g_string_new(field);
+    g_string_replace(list, " and ", "/", 0);
+    g_string_replace(list, " or ", "/", 0);
+    trnd_sign_t united = TRND_SIGN_UNKNOWN;
+    for (char *rest = list->str; rest != NULL;) {
+        trnd_sign_t sign;
+        read_words(strsep(&rest, JOINTS), &sign);
+        united |= sign;
+    }
+    return united == TRND_SIGN_DUAL;
 }
 
 bool trnd_sign_read(const char *field, trnd_sign_t *sign)
@@ -65,5 +76,9 @@ bool trnd_sign_read(const char *field, trnd_sign_t *sign)
         *sign = trnd_sign_of_number(value);
         return true;
     }
-    return read_words(field, sign);
+    const bool known = read_words(field, sign);
+    if (*sign != TRND_SIGN_UNKNOWN && lists_both(field)) {
+        *sign = TRND_SIGN_DUAL;
+    }
+    return known;
 }

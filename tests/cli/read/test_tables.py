@@ -144,6 +144,10 @@ def test_two_effects_in_a_field_are_dual_and_a_denied_one_is_unknown(read):
         "positive and negative": "+-",
         "inhibits activation": "-",
         "anti-activation": "-",
+        "inactivation/repression": "-",
+        "derepression, activation": "+",
+        "repression (activated by cAMP; Fis)": "-",
+        "N/A": "?",
         "not repressed": "?",
     }
     table, report = read("network", "tf\ttarget\teffect\n" + "".join(f"A\tx\t{s}\n" for s in signs))
@@ -297,8 +301,15 @@ def test_a_refusal_names_its_cause(read, kind, text, cause):
     "header", ['"V1","V2"', "TF_symbol,target_symbol", "Who,Regulated gene", "TF,Gene symbol"]
 )
 def test_a_header_in_other_words_is_no_link(read, header):
-    links = read.rows("network", header + "\nA,x\nA,y\n", "regulator", "target")
-    assert links == [("A", "x"), ("A", "y")]
+    text = header + "\nA,x\nA,y\n"
+    assert read.rows("network", text, "regulator", "target") == [("A", "x"), ("A", "y")]
+    assert "Line 1 was taken for a header" in read("network", text)[1]["notes"][1]
+
+
+@pytest.mark.parametrize("effect", ["-", "0.5"])
+def test_transferrin_in_the_first_row_is_no_header(read, effect):
+    text = f"TF,TFRC,{effect}\nTP53,MDM2,{effect}\n"
+    assert read.rows("network", text, "target") == [("MDM2",), ("TFRC",)]
 
 
 @pytest.mark.parametrize(
