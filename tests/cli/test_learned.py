@@ -114,6 +114,21 @@ def test_every_regulator_with_a_measured_target_is_ranked(run, tiny):
     assert result["regulators"].set_index("regulator").reason["tfE"] != ""
 
 
+@pytest.mark.parametrize("signs, factor", [("+-", 1), ("-+", -1)])
+def test_regulators_that_cannot_be_told_apart_get_one_activity(run, tiny, signs, factor):
+    """Their targets follow two activities, which rounding could deal out between the two."""
+    targets = [f"g{number}" for number in range(20, 32)]
+    hidden = np.random.default_rng(1).normal(size=(2, tiny.expression.shape[1])) * [[3], [2]]
+    tiny.expression.loc[targets] += np.repeat(hidden, 6, axis=0)
+    for name, pair in ("tfD", "+-"), ("tfE", signs):
+        tiny.links += [(name, target, pair[i % 4 == 0]) for i, target in enumerate(targets)]
+    tiny.links += [("tfF", target, "+") for target in targets[:3]]
+    activities = run("reconstruct", **tiny.write())["activities"].set_index("regulator")
+    assert activities.loc["tfD"].std() > 0.3
+    assert np.allclose(activities.loc["tfE"], factor * activities.loc["tfD"], atol=1e-3)
+    assert not np.allclose(activities.loc["tfF"], activities.loc["tfD"], atol=0.1)
+
+
 def test_one_link_lists_the_genes_most_like_its_target(run, tiny):
     tiny.links = tiny.links[:1]
     result = run("reconstruct", **tiny.write())
