@@ -31,7 +31,7 @@ static void find_left_vector(const trnd_matrix_t *matrix, float *left, float *sc
     float *right = trnd_matrix_row(&gram, size);
     cblas_ssyrk(CblasRowMajor, CblasLower, tall ? CblasTrans : CblasNoTrans, (int)size,
                 MAX(rows, columns), 1, matrix->values, columns, 0, gram.values, (int)size);
-    trnd_leading_vector(&gram, TRND_LEADING_EXACT, tall ? right : left, right + size);
+    trnd_leading_vector(&gram, tall ? right : left, right + size);
     if (tall) {
         cblas_sgemv(CblasRowMajor, CblasNoTrans, rows, columns, 1, matrix->values, columns, right,
                     1, 0, left, 1);

@@ -13,6 +13,9 @@ enum {
     STEPS_BETWEEN_CHECKS = 6,
 };
 
+/* Of the residual, as a share of the eigenvalue: beyond it floats gain nothing. */
+static const float TOLERANCE = 1e-4F;
+
 typedef struct {
     int steps;
     float diagonal[MOST_STEPS];
@@ -64,8 +67,7 @@ static void extend(const trnd_matrix_t *symmetric, float *directions, tridiagona
     reduced->beside[last] = (float)sqrt(cblas_dsdot(size, next, 1, next, 1));
 }
 
-void trnd_leading_vector(const trnd_matrix_t *symmetric, float tolerance, float *vector,
-                         float *scratch)
+void trnd_leading_vector(const trnd_matrix_t *symmetric, float *vector, float *scratch)
 {
     const int size = (int)symmetric->rows;
     float *directions = scratch;
@@ -79,7 +81,7 @@ void trnd_leading_vector(const trnd_matrix_t *symmetric, float tolerance, float 
         done = steps == MIN(size, MOST_STEPS) || length <= 1e-6F * fabsf(reduced.diagonal[0]);
         if (done || steps % STEPS_BETWEEN_CHECKS == 0) {
             const float value = top_eigenpair(reduced, weights);
-            done |= length * fabsf(weights[steps - 1]) <= tolerance * value;
+            done |= length * fabsf(weights[steps - 1]) <= TOLERANCE * value;
         }
         if (!done) {
             cblas_sscal(size, 1 / length, directions + steps * size, 1);

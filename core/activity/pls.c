@@ -17,9 +17,6 @@ enum {
     FOLDS = TRND_PLS_FOLDS
 };
 
-/* The folds only choose the number of components, which nearly leading vectors do as well. */
-static const float ROUGH = 0.05F;
-
 /* Taking a component from the Gram matrix leaves rounding errors of that component's size. So it is
  * made afresh whenever the components have become this much weaker. */
 static const float STALE = 0.03F;
@@ -205,8 +202,7 @@ static bool find_weights(trnd_pls_t *pls)
 {
     const int regulators = (int)pls->remaining.rows;
     const int rank = (int)pls->svd.rank;
-    trnd_leading_vector(&pls->gram, pls->held_out == TRND_PLS_NO_FOLD ? TRND_LEADING_EXACT : ROUGH,
-                        pls->y_loading, pls->scratch);
+    trnd_leading_vector(&pls->gram, pls->y_loading, pls->scratch);
     cblas_sgemv(CblasRowMajor, CblasNoTrans, regulators, rank, 1, pls->remaining.values, rank,
                 pls->y_loading, 1, 0, pls->weights, 1);
     const float length = cblas_snrm2(regulators, pls->weights, 1);

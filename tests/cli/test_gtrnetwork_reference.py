@@ -203,3 +203,14 @@ def test_the_papers_fur_targets_are_found_in_data_that_it_never_saw(run, data, m
     found = best[best.target_name.isin(predicted)]
     assert len(found) >= least
     assert (found.sign == "-").sum() >= least
+
+
+def test_rounding_does_not_choose_the_number_of_components(run, data, tmp_path):
+    expression = read(data / "precise1k_ddb/expression.tsv", index_col=0)
+    files = {"expression": tmp_path / "shifted.tsv", "network": data / "ecoli/network_13.5.tsv"}
+    components = set()
+    for shift in 0, 0.37, 1.1:
+        (expression + shift).to_csv(files["expression"], sep="\t")
+        result = run("reconstruct", method="P-C-N", scale="log", size=1, **files)
+        components.add(result.summary["activities"]["components"])
+    assert len(components) == 1
