@@ -67,6 +67,16 @@ void trnd_report_warning(trnd_report_t *report, const char *format, ...)
     va_end(arguments);
 }
 
+size_t trnd_report_find_count(const trnd_report_t *report, const char *key)
+{
+    for (size_t row = report->facts.row_count; row-- > 0;) {
+        if (g_str_equal(trnd_table_text(&report->facts, row, TRND_REPORT_KEY), key)) {
+            return (size_t)trnd_table_real(&report->facts, row, TRND_REPORT_NUMBER);
+        }
+    }
+    return 0;
+}
+
 void trnd_report_free(trnd_report_t *report)
 {
     trnd_table_free(&report->facts);

@@ -42,6 +42,9 @@ void trnd_report_note(trnd_report_t *report, const char *format, ...) TRND_PRINT
 /* Adds a sentence to "warnings": a reason to doubt the result. */
 void trnd_report_warning(trnd_report_t *report, const char *format, ...) TRND_PRINTF(2);
 
+/* The count under `key`, or 0 if there is none. */
+size_t trnd_report_find_count(const trnd_report_t *report, const char *key);
+
 void trnd_report_free(trnd_report_t *report);
 
 #endif

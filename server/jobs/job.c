@@ -166,6 +166,8 @@ size_t job_memory(const job_t *job)
         bytes += 2 * table->row_count * table->column_count * sizeof(trnd_cell_t);
         /* As read, as the study has them, and the marks of missing ones. */
         bytes += values->rows * values->columns * (2 * sizeof(float) + 1);
+        /* The daemon loads only the report of a genome. */
+        bytes += trnd_report_find_count(&input->parsed.report, "bases");
     }
     return bytes;
 }

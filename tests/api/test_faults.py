@@ -112,6 +112,18 @@ def test_a_job_past_its_memory_is_refused_or_stopped(daemon, api, endless):
     assert "memory" in refusal["detail"]
 
 
+def test_a_genome_counts_towards_a_jobs_memory(serve, tmp_path):
+    genome, genes = tmp_path / "genome.fa", tmp_path / "genes.tsv"
+    genome.write_text(">c\n" + ("ACGT" * 256 + "\n") * 40 * 1024)
+    genes.write_text("id\tstart\tend\tstrand\ng07\t500\t900\t+\n")
+    daemon = serve()
+    params = daemon.api.stored(genome=genome, genes=genes, consensus="TGTGA")
+    daemon.stop()
+    daemon.start(job_memory_mb=100)
+    refusal = daemon.api.refused(413, "POST", "/jobs", {"kind": "sites", "params": params})
+    assert "job_memory_mb" in refusal["detail"]
+
+
 def test_children_get_no_secrets_and_no_descriptors(monkeypatch, serve, endless):
     monkeypatch.setenv("SOME_PASSWORD", "hunter2")
     daemon = serve()
