@@ -68,7 +68,7 @@ static size_t find_tag(const char *name, size_t length)
 }
 
 /* GTF puts a value into quotes, between which a semicolon is only text. */
-static char *value_end(char *value)
+static char *gtf_value_end(char *value)
 {
     char *closing = *value == '"' ? strchr(value + 1, '"') : NULL;
     return strchrnul(closing != NULL ? closing : value, ';');
@@ -92,7 +92,7 @@ static void split_attributes(char *text, attributes_t *attributes)
         }
         const size_t tag = find_tag(name, (size_t)(text - name));
         char *value = text + 1;
-        char *end = value_end(value);
+        char *end = *text == ' ' ? gtf_value_end(value) : strchrnul(value, ';');
         text = end + (*end == ';');
         if (tag == TRND_NONE) {
             continue;

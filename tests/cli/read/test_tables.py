@@ -218,6 +218,11 @@ def test_gtf_repeats_its_synonyms_and_quotes_its_semicolons(read):
     assert rows == [("one", "eins|uno", "a; b")]
 
 
+def test_a_quotation_mark_in_gff3_is_only_text(read):
+    text = 'c\t.\tgene\t1\t90\t.\t+\t.\tNote="odd;locus_tag=t1;Name=one;product=5" end\n'
+    assert read.rows("genes", text, "id", "name") == [("t1", "one")]
+
+
 def test_a_gene_in_many_rows_has_all_their_names(read):
     text = "id\tname\tsynonyms\n" + "".join(f"t1\tn{i % 2}\ts{i};s0\n" for i in range(30, 0, -1))
     synonyms = "|".join(["n1", *(f"s{i}" for i in range(31))])
