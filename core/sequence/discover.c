@@ -52,13 +52,9 @@ int trnd_discovery_init(trnd_discovery_t *discovery, const trnd_genome_t *genome
 
 size_t trnd_discovery_memory(const trnd_study_t *study)
 {
-    const trnd_table_t *genome = &study->inputs.genome->table;
-    size_t bytes = study->operon_count *
-                   (TRND_INDEX_LENGTH + sizeof(trnd_windows_t) + TRND_WINDOWS * sizeof(float));
-    for (size_t row = 0; row < genome->row_count; row++) {
-        bytes += strlen(trnd_table_text(genome, row, TRND_GENOME_BASES));
-    }
-    return bytes;
+    const size_t bases = trnd_report_find_count(&study->inputs.genome->report, "bases");
+    return bases + study->operon_count *
+                       (TRND_INDEX_LENGTH + sizeof(trnd_windows_t) + TRND_WINDOWS * sizeof(float));
 }
 
 trnd_finder_t *trnd_finder_new(const trnd_discovery_t *discovery, trnd_effort_t effort,
