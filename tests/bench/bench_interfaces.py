@@ -51,10 +51,10 @@ def client(daemon: Daemon) -> Client:
     return Client(daemon, daemon.api.token)
 
 
-def least(seconds: Callable[[], float], repeats: int = REPEATS) -> float:
-    """The best of a few measurements, or of fewer if they are long."""
+def least(seconds: Callable[[], float]) -> float:
+    """The best of a few measurements."""
     start, times = time.perf_counter(), [seconds()]
-    while len(times) < repeats and time.perf_counter() - start < LONG_ENOUGH * repeats / REPEATS:
+    while len(times) < REPEATS and time.perf_counter() - start < 2 * LONG_ENOUGH:
         times.append(seconds())
     return min(times)
 
@@ -73,8 +73,7 @@ def rest_seconds(api: Client, kind: str, stored: dict[str, Any], alone: Cost) ->
         api.get(f"/jobs/{job['id']}/tables/{job['tables'][0]['name']}")
         return time.perf_counter() - start - method_seconds(job["summary"])
 
-    # Many tries, since a disk that is still busy with the bench's own files holds up the syncs.
-    return least(around_method, 3 * REPEATS) + method_seconds(alone.summary)
+    return least(around_method) + method_seconds(alone.summary)
 
 
 def measure_readers(bench: Bench, api: Client, shape: str, files: Files) -> None:

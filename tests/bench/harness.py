@@ -40,8 +40,10 @@ def children_cpu_seconds() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
-def command_cost(words: Sequence[Any], repeats: int = REPEATS) -> Cost:
-    """The best of a few runs of a command."""
+def command_cost(
+    words: Sequence[Any], repeats: int = REPEATS, summary: Optional[Path] = None
+) -> Cost:
+    """The best of a few runs of a command, with the summary that that run wrote."""
     costs = []
     for _ in range(repeats):
         start, cpu_start = time.perf_counter(), children_cpu_seconds()
@@ -52,7 +54,8 @@ def command_cost(words: Sequence[Any], repeats: int = REPEATS) -> Cost:
         if done.returncode != 0:
             raise RuntimeError(done.stderr)
         kilobytes = float(done.stderr.split()[-1])
-        costs.append(Cost(seconds, children_cpu_seconds() - cpu_start, kilobytes / 1024, {}))
+        written = json.loads(summary.read_text()) if summary else {}
+        costs.append(Cost(seconds, children_cpu_seconds() - cpu_start, kilobytes / 1024, written))
         if seconds > LONG_ENOUGH:
             break
     return min(costs, key=lambda cost: cost.seconds)
@@ -90,9 +93,7 @@ class Bench:
         out = self.folder / "out"
         words = options(**{"out": out, "threads": 1, **params})
         level = f"TRND_CPU={cpu or os.environ.get('TRND_CPU', '')}"
-        cost = command_cost(["env", level, TRND, "run", kind, *words])
-        cost.summary = json.loads((out / "summary.json").read_text())
-        return cost
+        return command_cost(["env", level, TRND, "run", kind, *words], summary=out / "summary.json")
 
     def on_two_threads(self, work: str, kind: str, **params: Any) -> None:
         """Two threads must have 80% of the throughput of two one-thread runs at once."""
