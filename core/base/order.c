@@ -13,15 +13,6 @@ enum {
     LEAST_ROOM = 1024,
 };
 
-/* An integer that sorts as the float does. Adding 0 makes the two zeros one. */
-static uint32_t sortable(float key)
-{
-    key += 0.0F;
-    uint32_t bits;
-    memcpy(&bits, &key, sizeof bits);
-    return bits ^ (-(bits >> 31) | 0x80000000U);
-}
-
 static size_t key_byte(uint64_t word, int byte)
 {
     return (word >> (32 + 8 * byte)) % BUCKETS;
@@ -69,7 +60,7 @@ static void take_indices(const uint64_t *words, size_t count, uint32_t *order)
 void trnd_order_rising(const float *keys, size_t count, uint64_t *scratch, uint32_t *order)
 {
     for (size_t i = 0; i < count; i++) {
-        scratch[i] = (uint64_t)sortable(keys[i]) << 32 | i;
+        scratch[i] = (uint64_t)trnd_order_key(keys[i]) << 32 | i;
     }
     take_indices(sort_words(scratch, count), count, order);
 }
@@ -117,7 +108,7 @@ int trnd_order_best(const float *scores, size_t count, size_t wanted, uint32_t *
             held = wanted;
             bar = scores[(uint32_t)words[wanted - 1]];
         }
-        words[held++] = (uint64_t)sortable(-scores[i]) << 32 | i;
+        words[held++] = (uint64_t)trnd_order_key(-scores[i]) << 32 | i;
     }
     take_indices(sort_words(words, held), wanted, best);
 out:

@@ -4,8 +4,18 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #include "core/base/error.h"
+
+/* An integer that sorts as the float does. Adding 0 makes the two zeros one. */
+static inline uint32_t trnd_order_key(float key)
+{
+    key += 0.0F;
+    uint32_t bits;
+    memcpy(&bits, &key, sizeof bits);
+    return bits ^ (-(bits >> 31) | 0x80000000U);
+}
 
 /* Fills `order` with 0..count-1 so that keys[order[i]] rises; equal keys keep their order.
  * `scratch` has room for 2 * count. It allocates nothing, so it suits a hot loop. */

@@ -3,7 +3,6 @@
 #include "core/infer/accuracy.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "core/base/order.h"
 
@@ -36,11 +35,7 @@ static const float *scores_of(const trnd_scores_t *ranked, size_t regulator)
 /* It rises with the score. */
 static inline size_t band_of(const ladder_t *ladder, float score)
 {
-    const float number = score + 0.0F; /* never -0 */
-    uint32_t bits;
-    memcpy(&bits, &number, sizeof bits);
-    const uint32_t rising = bits >> 31 ? ~bits : bits | 1U << 31;
-    return rising >> (32 - ladder->band_bits);
+    return trnd_order_key(score) >> (32 - ladder->band_bits);
 }
 
 static void mark_bands(ladder_t *ladder)
