@@ -51,7 +51,7 @@ static int prepare(const trnd_study_t *study, trnd_arena_t *arena, const trnd_ra
 {
     trnd_ranker_t made = {
         .study = study,
-        .means = trnd_matrix_new(arena, study->operon_count, study->sample_count),
+        .means = trnd_study_operon_means(study, arena),
         .log_lengths = TRND_NEW(arena, float, study->operon_count),
         .cohesion = TRND_NEW(arena, float, study->gene_count),
     };
@@ -59,7 +59,6 @@ static int prepare(const trnd_study_t *study, trnd_arena_t *arena, const trnd_ra
     trnd_ranker_t *kept = TRND_NEW(arena, trnd_ranker_t, 1);
     int ret = trnd_arena_check(arena, &context->error);
     if (ret == TRND_OK) {
-        trnd_study_operon_means(study, &made.means);
         for (size_t operon = 0; operon < study->operon_count; operon++) {
             made.log_lengths[operon] = logf((float)study->operons[operon].gene_count);
         }

@@ -6,24 +6,11 @@ enum {
     PAIRS_PER_TASK = 1024
 };
 
-/* Where each gene is an operon, they are in the same order. Check the arena before use. */
-static trnd_matrix_t operon_means(const trnd_study_t *study, trnd_arena_t *arena)
-{
-    if (study->operon_count == study->gene_count) {
-        return study->expression;
-    }
-    trnd_matrix_t means = trnd_matrix_new(arena, study->operon_count, study->sample_count);
-    if (!arena->failed) {
-        trnd_study_operon_means(study, &means);
-    }
-    return means;
-}
-
 int trnd_sources_init(trnd_sources_t *sources, const trnd_study_t *study, const trnd_cast_t *cast,
                       unsigned wanted, trnd_arena_t *arena, trnd_context_t *context)
 {
     trnd_context_stage(context, "profiles");
-    *sources = (trnd_sources_t){cast, wanted, .means = operon_means(study, arena)};
+    *sources = (trnd_sources_t){cast, wanted, .means = trnd_study_operon_means(study, arena)};
     const trnd_matrix_t *means = &sources->means;
     int ret = trnd_arena_check(arena, &context->error);
     if (ret == TRND_OK && trnd_sources_have(sources, TRND_INFORMATION)) {

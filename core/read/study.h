@@ -116,8 +116,9 @@ TRND_MUST_USE int trnd_study_match_network(const trnd_study_t *study, const trnd
                                            trnd_arena_t *arena, trnd_network_t *network,
                                            trnd_error_t *error);
 
-/* Fills `means`, operons by samples, with the mean expression of each operon's genes. */
-void trnd_study_operon_means(const trnd_study_t *study, trnd_matrix_t *means);
+/* The mean expression of each operon's genes, operons by samples. Only read it: it may be the
+ * study's own expression. Check the arena before use. */
+trnd_matrix_t trnd_study_operon_means(const trnd_study_t *study, trnd_arena_t *arena);
 
 /* The operon that codes for a regulator, or for its first subunit; or TRND_NONE. */
 static inline uint32_t trnd_regulator_operon(const trnd_study_t *study, size_t regulator)

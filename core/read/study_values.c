@@ -158,12 +158,16 @@ int trnd_study_load(trnd_study_t *study, trnd_report_t *report, trnd_error_t *er
     return ret;
 }
 
-void trnd_study_operon_means(const trnd_study_t *study, trnd_matrix_t *means)
+trnd_matrix_t trnd_study_operon_means(const trnd_study_t *study, trnd_arena_t *arena)
 {
-    for (size_t index = 0; index < study->operon_count; index++) {
+    /* Where each gene is an operon, they are in the same order. */
+    if (study->operon_count == study->gene_count) {
+        return study->expression;
+    }
+    const trnd_matrix_t means = trnd_matrix_new(arena, study->operon_count, study->sample_count);
+    for (size_t index = 0; !arena->failed && index < study->operon_count; index++) {
         const trnd_operon_t *operon = &study->operons[index];
-        float *mean = trnd_matrix_row(means, index);
-        memset(mean, 0, study->sample_count * sizeof *mean);
+        float *mean = trnd_matrix_row(&means, index);
         for (size_t i = 0; i < operon->gene_count; i++) {
             const float *values = trnd_matrix_row(&study->expression, operon->genes[i]);
             for (size_t sample = 0; sample < study->sample_count; sample++) {
@@ -171,4 +175,5 @@ void trnd_study_operon_means(const trnd_study_t *study, trnd_matrix_t *means)
             }
         }
     }
+    return means;
 }
