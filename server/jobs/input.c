@@ -19,7 +19,6 @@ enum {
 };
 
 static const char MAGIC[8] = "trndinpt";
-static const char VALUES_HELP[] = "Expression, as log2.";
 
 typedef struct {
     char magic[8];
@@ -105,29 +104,6 @@ int input_read(trnd_input_t *input, const char *path, trnd_input_kind_t kind, co
     return ret == TRND_OK ? input_hash(path, sha256, error) : ret;
 }
 
-void input_as_table(const trnd_input_t *input, trnd_table_t *table)
-{
-    if (input->kind != TRND_INPUT_EXPRESSION) {
-        *table = (trnd_table_t){0};
-        trnd_table_append(table, &input->table);
-        return;
-    }
-    const trnd_matrix_t *values = &input->values;
-    trnd_table_init(table, &input->table.columns[TRND_EXPRESSION_GENE], 1);
-    for (size_t sample = 0; sample < values->columns; sample++) {
-        const char *name = trnd_table_text(&input->samples, sample, 0);
-        trnd_table_add_column(table, (trnd_column_t){name, TRND_REAL, VALUES_HELP});
-    }
-    trnd_cell_t *cell = trnd_table_extend(table, values->rows);
-    for (size_t row = 0; cell != NULL && row < values->rows; row++) {
-        const char *gene = trnd_table_text(&input->table, row, TRND_EXPRESSION_GENE);
-        (cell++)->integer = trnd_names_add(&table->texts, gene);
-        for (size_t sample = 0; sample < values->columns; sample++) {
-            (cell++)->real = trnd_matrix_row(values, row)[sample];
-        }
-    }
-}
-
 int input_save(const trnd_input_t *input, FILE *file, trnd_error_t *error)
 {
     const trnd_matrix_t *values = &input->values;
@@ -186,7 +162,7 @@ int input_find_matrix(table_bytes_t *bytes, trnd_error_t *error)
     table_reader_t report;
     table_reader_open(&report, *bytes);
     bytes->start = table_reader_end(&report);
-    bytes->matrix_help = VALUES_HELP;
+    bytes->matrix_help = "Expression, as log2.";
     const int ret = report.error.code;
     if (ret != TRND_OK) {
         *error = report.error;

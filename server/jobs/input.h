@@ -26,10 +26,6 @@ TRND_MUST_USE int input_read(trnd_input_t *input, const char *path, trnd_input_k
                              const json_t *options, const trnd_limits_t *limits,
                              char sha256[JOB_HASH_SIZE], trnd_error_t *error);
 
-/* Makes `table` a copy of the input for a user to look at: expression gets a column for each
- * sample. Check the table before use. */
-void input_as_table(const trnd_input_t *input, trnd_table_t *table);
-
 /* Writes the binary form, which carries a version. Expression values come last. */
 TRND_MUST_USE int input_save(const trnd_input_t *input, FILE *file, trnd_error_t *error);
 
@@ -38,8 +34,8 @@ TRND_MUST_USE int input_save(const trnd_input_t *input, FILE *file, trnd_error_t
 TRND_MUST_USE int input_load(trnd_input_t *input, FILE *file, bool with_values,
                              trnd_error_t *error);
 
-/* Turns the bytes of an expression table's binary form into those of a table like input_as_table's.
- */
+/* Turns the bytes of an expression table's binary form into those of a table with the gene and a
+ * column for each sample. */
 TRND_MUST_USE int input_find_matrix(table_bytes_t *bytes, trnd_error_t *error);
 
 #endif

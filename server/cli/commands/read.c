@@ -11,22 +11,45 @@ enum {
     MOST_OPTIONS = 8
 };
 
+/* With a column for each sample. Check the table before use. */
+static void tabulate_expression(const trnd_input_t *input, trnd_table_t *table)
+{
+    const trnd_matrix_t *values = &input->values;
+    trnd_table_init(table, &input->table.columns[TRND_EXPRESSION_GENE], 1);
+    for (size_t sample = 0; sample < values->columns; sample++) {
+        const char *name = trnd_table_text(&input->samples, sample, 0);
+        trnd_table_add_column(table, (trnd_column_t){name, TRND_REAL, ""});
+    }
+    trnd_cell_t *cell = trnd_table_extend(table, values->rows);
+    for (size_t row = 0; cell != NULL && row < values->rows; row++) {
+        const char *gene = trnd_table_text(&input->table, row, TRND_EXPRESSION_GENE);
+        (cell++)->integer = trnd_names_add(&table->texts, gene);
+        for (size_t sample = 0; sample < values->columns; sample++) {
+            (cell++)->real = trnd_matrix_row(values, row)[sample];
+        }
+    }
+}
+
 static int write_table(const trnd_input_t *input, const char *path, trnd_error_t *error)
 {
     FILE *file = fopen(path, "we");
     if (file == NULL) {
         return TRND_FAIL_ERRNO(error, "cannot write %s", path);
     }
-    trnd_table_t table;
-    input_as_table(input, &table);
-    int ret = trnd_table_check(&table, error);
+    const trnd_table_t *table = &input->table;
+    trnd_table_t wide = {0};
+    if (input->kind == TRND_INPUT_EXPRESSION) {
+        tabulate_expression(input, &wide);
+        table = &wide;
+    }
+    int ret = trnd_table_check(table, error);
     if (ret == TRND_OK) {
-        ret = export_write(&table, "tsv", file, error);
+        ret = export_write(table, "tsv", file, error);
     }
     if (fclose(file) != 0 && ret == TRND_OK) {
         ret = TRND_FAIL_ERRNO(error, "cannot write %s", path);
     }
-    trnd_table_free(&table);
+    trnd_table_free(&wide);
     return ret;
 }
 
